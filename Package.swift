@@ -28,6 +28,8 @@ let system: [Target] = [
     library("CBeckonSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
     library("CBeckonPostgres", pkgConfig: "libpq", apt: "libpq-dev", brew: "libpq"),
     library("CBeckonArgon2", pkgConfig: "libargon2", apt: "libargon2-dev", brew: "argon2"),
+    library("CBeckonZlib", pkgConfig: "zlib", apt: "zlib1g-dev", brew: "zlib"),
+    library("CBeckonCurl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: "curl"),
 ]
 
 let shared: [Target] = [
@@ -64,7 +66,7 @@ let server: [Target] = [
         "BeckonServer", in: "Server",
         uses: [
             "BeckonPayload", "BeckonLayout", "BeckonHTTP", "BeckonDatabase", "BeckonGateway", "BeckonConsole",
-            "CBeckonArgon2",
+            "CBeckonArgon2", "CBeckonZlib", "CBeckonCurl",
         ]),
 ]
 

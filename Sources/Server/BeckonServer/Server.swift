@@ -18,6 +18,7 @@ package final class Server: Sendable {
     let services: Services
     private let http: HTTPServer
     private let dispatcher: Dispatcher
+    private let chores: Chores
 
     /// Opens and migrates the database, then starts to listen and to send.
     package init(_ configuration: ServerConfiguration) async throws {
@@ -49,6 +50,7 @@ package final class Server: Sendable {
             throw error
         }
         await dispatcher.start()
+        chores = Chores(Chore.all, services)
         services.log.info(
             "listening",
             [
@@ -63,7 +65,8 @@ package final class Server: Sendable {
         services.liveStreams.stop()
         async let requests: Void = http.shutdown(within: Self.drainSeconds)
         async let pushes: Void = dispatcher.drain(within: Self.drainSeconds)
-        _ = await (requests, pushes)
+        async let background: Void = chores.stop()
+        _ = await (requests, pushes, background)
         await services.censusTaker.stop()
         await services.database.close()
         services.log.info("stopped")
@@ -89,10 +92,17 @@ package final class Server: Sendable {
 }
 
 extension Route {
-    private static let accounts = sessions + profile + joining + users + members + invitations + audit
+    private static let groups: [[Route]] = [
+        sessions, profile, joining, users, members, invitations, audit,
+        operations, apps, keys, apns, fcm,
+        people,
+        devices,
+        transfer,
+        messages,
+        links, sdk,
+        insight, settings, drafts, media,
+        feed, inbox,
+    ]
 
-    static let all =
-        accounts + operations + apps + keys + apns + fcm + people + devices + transfer + messages + links + sdk
-        + insight + settings + drafts + media
-        + feed + inbox
+    static let all = Array(groups.joined())
 }

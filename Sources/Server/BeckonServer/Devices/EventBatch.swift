@@ -5,7 +5,7 @@ import BeckonWire
 struct EventBatch {
     private let device: LockedDevice
     private let person: Int64
-    private var rows = Rows()
+    private var events: [Event] = []
     private var receipts: [Receipt] = []
 
     init(of device: LockedDevice, by person: Int64) {
@@ -14,8 +14,9 @@ struct EventBatch {
     }
 
     /// `message` is the one that the person last came from.
-    mutating func add(_ name: String, _ properties: JSONValue, at time: Timestamp, from message: String?) {
-        rows.append(device.appID, person, device.id, name, properties, time, message)
+    mutating func add(_ name: String, _ properties: [String: JSONValue], at time: Timestamp, from message: String?) {
+        events.append(
+            Event(person: person, device: device.id, name: name, properties: properties, at: time, message: message))
     }
 
     /// Counts the receipt, and adds an event for whatever had not been counted before.
@@ -32,8 +33,7 @@ struct EventBatch {
     }
 
     func store() throws {
-        try device.transaction.insert(
-            into: "events (app_id, person_id, device_id, name, properties, at, message)", rows)
+        try device.transaction.store(events, in: device.appID, at: device.now)
         try device.transaction.count(receipts, in: device.appID)
     }
 }

@@ -37,7 +37,7 @@ struct Upload: Sendable {
             do {
                 switch entry.content {
                 case .event(let name, let properties):
-                    events.add(name, .object(properties), at: entry.at, from: entry.origin)
+                    events.add(name, properties, at: entry.at, from: entry.origin)
                 case .attributes(let changes): try transaction.changeAttributes(of: state.personID, changes)
                 case .receipt(let kind, let message, let run):
                     try events.addReceipt(kind, of: message, run: run, at: entry.at)

@@ -144,5 +144,5 @@ actor Dispatcher {
 
 extension ServerClock {
     /// Sleeps, and returns false if the task was cancelled instead.
-    fileprivate func waits(_ seconds: Double) async -> Bool { (try? await sleep(seconds: seconds)) != nil }
+    func waits(_ seconds: Double) async -> Bool { (try? await sleep(seconds: seconds)) != nil }
 }

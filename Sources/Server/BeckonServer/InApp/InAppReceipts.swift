@@ -27,7 +27,8 @@ extension LockedDevice {
             try transaction.addOne(to: name, of: run)
         }
         events.add(
-            "beckon.in_app_\(action.rawValue)", .compact(["message": message, "button": button]), at: time,
-            from: message)
+            "beckon.in_app_\(action.rawValue)",
+            JSONValue.compact(["message": message, "button": button]).object ?? [:],
+            at: time, from: message)
     }
 }

@@ -5,6 +5,12 @@ enum Migrations {
     static let all: [[SQL]] = [
         apps + devices + messages + links,
         accounts + reports + authorsAndApprovals + feeds,
+        Array(audiences.joined()),
+    ]
+
+    private static let audiences: [[SQL]] = [
+        people,
+        topics,
     ]
 
     private static let apps: [SQL] = [

@@ -1,0 +1,19 @@
+import BeckonDatabase
+
+extension Migrations {
+    static let topics: [SQL] = [
+        // An archived topic keeps its row, since choices and past messages name it.
+        """
+        CREATE TABLE topics (
+            id \(dialect: .serialKey), app_id BIGINT NOT NULL REFERENCES apps, name \(dialect: .text) NOT NULL,
+            is_marketing BIGINT NOT NULL, texts TEXT NOT NULL, created_at BIGINT NOT NULL, archived_at BIGINT,
+            UNIQUE (app_id, name))
+        """,
+        // A person's latest choice.
+        """
+        CREATE TABLE topic_choices (
+            person_id BIGINT NOT NULL, topic_id BIGINT NOT NULL, is_on BIGINT NOT NULL, at BIGINT NOT NULL,
+            source TEXT NOT NULL, PRIMARY KEY (person_id, topic_id)) \(dialect: .clustered)
+        """,
+    ]
+}
