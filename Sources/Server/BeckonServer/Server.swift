@@ -97,6 +97,7 @@ extension Route {
         operations, apps, keys, apns, fcm,
         people,
         devices,
+        topics,
         transfer,
         messages,
         links, sdk,

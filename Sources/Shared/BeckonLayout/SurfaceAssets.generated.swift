@@ -1,7 +1,7 @@
 // swift-format-ignore-file
 // Generated from Web/ by scripts/embed-surface. Do not edit.
 
-/// The page that draws in-app messages and the inbox.
+/// The page that draws in-app messages, the inbox and the preferences.
 package enum SurfaceAssets {
     /// The text of each file, by name.
     package static let files: [String: String] = [
@@ -625,6 +625,7 @@ const OUTLINES = {
   lock: "M6 10.5h12v10H6zM8.5 10.5V7a3.5 3.5 0 0 1 7 0v3.5",
   offline: "M3 9a13 13 0 0 1 18 0M6.5 13a8 8 0 0 1 11 0M10 17a3 3 0 0 1 4 0M4 3l16 18",
   picture: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9h.01",
+  bell: "M5 17h14l-1.5-2.5V10a5.5 5.5 0 0 0-11 0v4.5zM10 20a2.2 2.2 0 0 0 4 0",
   spinner: "M21 12a9 9 0 1 1-9-9",
 };
 
@@ -1269,6 +1270,7 @@ export class InboxDetail {
 "inbox-list.js": #"""
 import { post } from "./bridge.js";
 import { button, element, icon, write } from "./dom.js";
+import { writeNotice } from "./inbox-parts.js";
 import { InboxRow } from "./inbox-row.js";
 
 /**
@@ -1396,9 +1398,7 @@ export class InboxList {
   showNotice(state, isEmpty, { say }) {
     const [key, symbol] = NOTICES[Object.keys(NOTICES).includes(state) ? state : "ready"];
     const text = isEmpty || (key !== "empty" && key !== "loading") ? say(key) : "";
-    this.notice.classList.toggle("alone", isEmpty);
-    if (this.notice.textContent === text) return;
-    this.notice.replaceChildren(...(text === "" ? [] : [icon(symbol), element("p", {}, text)]));
+    writeNotice(this.notice, text, symbol, isEmpty);
   }
 
   /** Asks once for each end of the list, so that a failure does not loop. The button asks again. */
@@ -1424,10 +1424,10 @@ export class InboxList {
 
 """#,
 "inbox-parts.js": #"""
-// What a row and the detail of an inbox message have in common.
+// What the parts of the inbox have in common. The preferences borrow from it.
 
 import { directionOfText } from "./direction.js";
-import { write } from "./dom.js";
+import { element, icon, write } from "./dom.js";
 import { environment } from "./environment.js";
 
 /**
@@ -1439,7 +1439,7 @@ import { environment } from "./environment.js";
 /**
  * @param {HTMLElement} node
  * @param {string | undefined} text
- * @param {import("./types.js").InboxItem} item
+ * @param {{language?: string}} item
  */
 export function writeText(node, text, item) {
   const words = typeof text === "string" ? text : "";
@@ -1447,6 +1447,18 @@ export function writeText(node, text, item) {
   node.hidden = words === "";
   node.lang = typeof item.language === "string" ? item.language : environment.language;
   node.dir = directionOfText(words, node.lang);
+}
+
+/**
+ * Leaves a notice alone if it says so already, or a screen reader would read it out again.
+ * @param {HTMLElement} node
+ * @param {string} text
+ * @param {import("./dom.js").IconName} symbol
+ * @param {boolean} isAlone Whether there is no list below it.
+ */
+export function writeNotice(node, text, symbol, isAlone) {
+  node.classList.toggle("alone", isAlone);
+  if (node.textContent !== text) node.replaceChildren(...(text === "" ? [] : [icon(symbol), element("p", {}, text)]));
 }
 
 /**
@@ -1553,8 +1565,8 @@ export class InboxRow {
 
 """#,
 "inbox.css": #"""
-.inbox { position: fixed; inset: 0; overflow: hidden; background: var(--paper); color: var(--ink); }
-.inbox .scroller { overflow: hidden auto; overflow-anchor: none; }
+.inbox, .preferences { position: fixed; inset: 0; overflow: hidden; background: var(--paper); color: var(--ink); }
+.inbox .scroller, .preferences .scroller { overflow: hidden auto; overflow-anchor: none; }
 .inbox .tool { color: var(--accent); }
 .inbox .date { color: var(--muted); font-size: 0.85rem; }
 
@@ -1694,24 +1706,14 @@ export class InboxRow {
 """#,
 "inbox.js": #"""
 import { post } from "./bridge.js";
-import { Palette } from "./color.js";
-import { directionOf } from "./direction.js";
 import { element, objects } from "./dom.js";
-import { environment, paint } from "./environment.js";
+import { environment } from "./environment.js";
 import { InboxDetail } from "./inbox-detail.js";
 import { InboxList } from "./inbox-list.js";
+import { applyTheme } from "./theme.js";
 import { word } from "./words.js";
 
 /** @typedef {import("./types.js").InboxMessage} InboxMessage */
-
-/**
- * @param {unknown} font
- * @returns {string} A value of `font-family` that names it, or an empty one.
- */
-function fontFamily(font) {
-  if (typeof font !== "string" || !/^[\p{L}\p{N} ._-]+$/u.test(font)) return "";
-  return `${/^ui-(rounded|serif|monospace)$/.test(font) ? font : `"${font}"`}, var(--system-font)`;
-}
 
 /** The inbox: the list, and above it the message that is open. */
 export class InboxView {
@@ -1739,9 +1741,7 @@ export class InboxView {
   update({ messages, state, has_more: hasMore, open, images, theme, strings }) {
     this.items = objects(messages).filter(({ id }) => typeof id === "string");
     this.context = { images, say: (key) => (typeof strings?.[key] === "string" ? strings[key] : word(key)) };
-    this.node.dir = directionOf(environment.language);
-    this.node.style.fontFamily = fontFamily(theme?.font);
-    paint(this.node, (isDark) => new Palette(theme ?? {}, isDark, "#000000").properties);
+    applyTheme(this.node, theme);
     this.list.update(this.items, state ?? "ready", hasMore === true, this.context);
 
     // A message that the host opens may reach the list only later.
@@ -1793,6 +1793,7 @@ export class InboxView {
 <link rel="stylesheet" href="base.css">
 <link rel="stylesheet" href="in-app.css">
 <link rel="stylesheet" href="inbox.css">
+<link rel="stylesheet" href="preferences.css">
 <script type="module" src="main.js"></script>
 </head>
 <body></body>
@@ -1804,18 +1805,28 @@ import { listen, post } from "./bridge.js";
 import { setEnvironment } from "./environment.js";
 import { InAppView } from "./in-app.js";
 import { InboxView } from "./inbox.js";
+import { PreferencesView } from "./preferences.js";
 
-/** @type {InAppView | InboxView | null} */
+/** @type {InAppView | InboxView | PreferencesView | null} */
 let view = null;
+
+/**
+ * @template {InboxView | PreferencesView} View
+ * @param {new () => View} Kind
+ * @returns {View} The one that shows, or else a new one in place of whatever does.
+ */
+function viewOf(Kind) {
+  if (view instanceof Kind) return view;
+  view?.remove();
+  return (view = new Kind());
+}
 
 listen((message) => {
   setEnvironment(message.environment ?? {}, message.preview === true);
   if (message.show === "inbox") {
-    if (!(view instanceof InboxView)) {
-      view?.remove();
-      view = new InboxView();
-    }
-    view.update(message);
+    viewOf(InboxView).update(message);
+  } else if (message.show === "preferences") {
+    viewOf(PreferencesView).update(message);
   } else if (message.show === "in_app" && view instanceof InAppView && view.shows(message)) {
     view.update(message);
   } else {
@@ -1828,10 +1839,209 @@ document.addEventListener("touchstart", () => {}, { passive: true });
 post({ event: "ready" });
 
 """#,
+"preferences.css": #"""
+/* The frame, the heading and the notices are the inbox's. */
+
+.preferences .list > * { width: 100%; max-width: 680px; margin-inline: auto; }
+.preferences .list > .blocked, .preferences .list > .notice:not(:empty):not(.alone) {
+  width: calc(100% - 32px);
+  max-width: 648px;
+  margin-inline: auto;
+}
+.preferences header { min-height: 60px; }
+
+.blocked {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 10px;
+  margin-block: 8px;
+  padding: 14px;
+  border-radius: 14px;
+  background: var(--wash);
+  color: var(--on-wash);
+}
+.blocked p { flex: 1; }
+.blocked .action { width: 100%; }
+
+.topic { display: flex; align-items: center; gap: 16px; width: 100%; min-height: 56px; padding: 12px 20px; }
+.topic:active { background: var(--wash); }
+.preferences li { position: relative; }
+.preferences li::after { content: ""; position: absolute; inset: auto 20px 0; border-bottom: 1px solid var(--rule); }
+@media (-webkit-min-device-pixel-ratio: 2) { .preferences li::after { border-bottom-width: 0.5px; } }
+/* Whatever its own direction, a row's text stands at the list's start. */
+.topic-texts { display: flex; flex: 1; flex-direction: column; gap: 2px; min-width: 0; text-align: left; }
+.preferences[dir="rtl"] .topic-texts { text-align: right; line-height: 1.5; }
+.topic-title { font-weight: 500; }
+.topic-description { color: var(--muted); font-size: 0.88rem; white-space: pre-line; }
+.large-type .topic { flex-direction: column; align-items: flex-start; gap: 10px; }
+.large-type .topic-texts { flex: none; width: 100%; }
+
+/* On and off differ in the knob's place and size too, for those who cannot tell the colours apart. */
+.switch {
+  --travel: 20px;
+  flex: none;
+  width: 51px;
+  height: 31px;
+  border: 2px solid var(--muted);
+  border-radius: 16px;
+  transition: background 0.2s, border-color 0.2s;
+}
+[dir="rtl"] .switch { --travel: -20px; }
+.switch::before {
+  content: "";
+  display: block;
+  width: 27px;
+  height: 27px;
+  border-radius: 50%;
+  background: var(--muted);
+  transform: scale(0.7);
+  transition: transform 0.25s var(--settle), background 0.2s;
+}
+[aria-checked="true"] .switch { border-color: var(--accent); background: var(--accent); }
+[aria-checked="true"] .switch::before { background: var(--paper); transform: translateX(var(--travel)); }
+
+"""#,
+"preferences.js": #"""
+import { post } from "./bridge.js";
+import { button, element, icon, objects, write } from "./dom.js";
+import { writeNotice, writeText } from "./inbox-parts.js";
+import { applyTheme } from "./theme.js";
+import { word } from "./words.js";
+
+/** @typedef {import("./types.js").Topic} Topic */
+
+/**
+ * By state: what the host calls its notice, what the page does, and an icon.
+ * @type {Record<string, [string, import("./words.js").Key, import("./dom.js").IconName]>}
+ */
+const NOTICES = {
+  ready: ["empty", "topics_empty", "bell"],
+  loading: ["loading", "loading", "spinner"],
+  offline: ["offline", "topics_offline", "offline"],
+  locked: ["locked", "topics_locked", "lock"],
+  disabled: ["disabled", "topics_disabled", "bell"],
+};
+
+/** One topic. The whole row is its switch. */
+class TopicRow {
+  /** @param {string} name */
+  constructor(name) {
+    this.title = element("span", { class: "topic-title", id: `title-${name}` });
+    this.description = element("span", { class: "topic-description", id: `description-${name}` });
+    const texts = element("span", { class: "topic-texts" }, this.title, this.description);
+    this.button = button("topic", () => this.flip(name), texts, element("span", { class: "switch" }));
+    this.button.setAttribute("role", "switch");
+    this.button.setAttribute("aria-labelledby", this.title.id);
+    this.button.setAttribute("aria-describedby", this.description.id);
+    this.node = element("li", {}, this.button);
+  }
+
+  /** @param {Topic} topic */
+  update(topic) {
+    writeText(this.title, topic.title, topic);
+    writeText(this.description, topic.description, topic);
+    this.button.setAttribute("aria-checked", String(topic.on === true));
+  }
+
+  /** @param {string} name */
+  flip(name) {
+    const on = this.button.getAttribute("aria-checked") !== "true";
+    this.button.setAttribute("aria-checked", String(on));
+    post({ event: "choose", name, on });
+  }
+}
+
+/** The app's topics, each with a switch. Rows are changed in place, so that the reader's focus stays. */
+export class PreferencesView {
+  constructor() {
+    /** @type {Map<string, TopicRow>} */
+    this.rows = new Map();
+    this.title = element("h1");
+    this.header = element("header", {}, this.title);
+    this.blockedText = element("p");
+    this.settings = button("action", () => post({ event: "settings" }));
+    this.blocked = element("div", { class: "blocked" }, icon("bell"), this.blockedText, this.settings);
+    this.notice = element("div", { class: "notice", role: "status" });
+    this.retry = button("more", () => post({ event: "refresh" }));
+    this.list = element("ul", { role: "list" });
+    const parts = [this.header, this.blocked, this.notice, this.retry, this.list];
+    this.node = element("main", { class: "preferences" }, element("div", { class: "list scroller" }, ...parts));
+    document.body.append(this.node);
+  }
+
+  /** @param {import("./types.js").PreferencesMessage} message */
+  update({ topics, state = "ready", blocked, theme, strings }) {
+    /** @type {(name: string, key: import("./words.js").Key) => string} */
+    const say = (name, key) => (typeof strings?.[name] === "string" ? strings[name] : word(key));
+    const items = objects(topics).filter(({ name }) => typeof name === "string");
+    const isEmpty = items.length === 0;
+    const [name, key, symbol] = NOTICES[Object.keys(NOTICES).includes(state) ? state : "ready"];
+
+    applyTheme(this.node, theme);
+    write(this.title, say("title", "topics_title"));
+    this.header.hidden = this.title.textContent === "";
+    write(this.blockedText, say("blocked", "blocked"));
+    write(this.settings, say("open_settings", "open_settings"));
+    this.blocked.hidden = blocked !== true;
+    writeNotice(this.notice, isEmpty || state === "offline" ? say(name, key) : "", symbol, isEmpty);
+    write(this.retry, say("refresh", "refresh"));
+    this.retry.hidden = !isEmpty || state !== "offline";
+    this.arrange(items);
+  }
+
+  remove() {
+    this.node.remove();
+  }
+
+  /** @param {Topic[]} topics */
+  arrange(topics) {
+    const before = this.rows;
+    this.rows = new Map();
+    for (const topic of topics) {
+      const row = before.get(topic.name) ?? new TopicRow(topic.name);
+      row.update(topic);
+      this.rows.set(topic.name, row);
+    }
+    for (const [name, row] of before) if (!this.rows.has(name)) row.node.remove();
+    [...this.rows.values()].forEach(({ node }, place) => {
+      if (this.list.children[place] !== node) this.list.insertBefore(node, this.list.children[place] ?? null);
+    });
+  }
+}
+
+"""#,
+"theme.js": #"""
+import { Palette } from "./color.js";
+import { directionOf } from "./direction.js";
+import { environment, paint } from "./environment.js";
+
+/**
+ * @param {unknown} font
+ * @returns {string} A value of `font-family` that names it, or an empty one.
+ */
+function fontFamily(font) {
+  if (typeof font !== "string" || !/^[\p{L}\p{N} ._-]+$/u.test(font)) return "";
+  return `${/^ui-(rounded|serif|monospace)$/.test(font) ? font : `"${font}"`}, var(--system-font)`;
+}
+
+/**
+ * Gives a view that fills the page the app's look, and the reader's direction.
+ * @param {HTMLElement} node
+ * @param {import("./types.js").Theme | undefined} theme
+ */
+export function applyTheme(node, theme) {
+  node.dir = directionOf(environment.language);
+  node.style.fontFamily = fontFamily(theme?.font);
+  paint(node, (isDark) => new Palette(theme ?? {}, isDark, "#000000").properties);
+}
+
+"""#,
 "translations.js": #"""
 export const KEYS = /** @type {const} */ ([
   "close", "message", "previous", "next", "page", "title", "back", "refresh", "unread", "mark_read", "mark_unread",
   "delete", "open_link", "more", "empty", "loading", "offline", "locked", "disabled",
+  "topics_title", "topics_empty", "topics_offline", "topics_locked", "topics_disabled", "blocked", "open_settings",
 ]);
 
 /** @type {Record<string, string[]>} For each language, its words in the order of `KEYS`. */
@@ -1840,18 +2050,27 @@ export const TRANSLATIONS = {
     "Close", "Message", "Previous page", "Next page", "Page {n} of {count}", "Inbox", "Back", "Refresh", "Unread",
     "Mark as read", "Mark as unread", "Delete", "Learn more", "Show older messages", "No messages", "Loading…",
     "No connection. New messages can’t be loaded.", "Sign in again to see new messages.", "The inbox isn’t available.",
+    "Notifications", "There is nothing to choose yet.", "No connection. Your changes will be sent later.",
+    "Sign in again to change your preferences.", "Preferences aren’t available.",
+    "Notifications from this app are turned off.", "Open Settings",
   ],
   ar: [
     "إغلاق", "رسالة", "الصفحة السابقة", "الصفحة التالية", "الصفحة {n} من {count}", "صندوق الوارد", "رجوع", "تحديث",
     "غير مقروءة", "تمييز كمقروءة", "تمييز كغير مقروءة", "حذف", "معرفة المزيد", "عرض الرسائل الأقدم", "لا توجد رسائل",
     "جارٍ التحميل…", "لا يوجد اتصال. يتعذر تحميل الرسائل الجديدة.", "سجّل الدخول مجددًا لرؤية الرسائل الجديدة.",
     "صندوق الوارد غير متاح.",
+    "الإشعارات", "لا توجد خيارات بعد.", "لا يوجد اتصال. سيتم إرسال تغييراتك لاحقًا.",
+    "سجّل الدخول مجددًا لتغيير تفضيلاتك.", "التفضيلات غير متاحة.", "الإشعارات من هذا التطبيق متوقفة.",
+    "فتح الإعدادات",
   ],
   da: [
     "Luk", "Besked", "Forrige side", "Næste side", "Side {n} af {count}", "Indbakke", "Tilbage", "Opdater", "Ulæst",
     "Marker som læst", "Marker som ulæst", "Slet", "Læs mere", "Vis ældre beskeder", "Ingen beskeder", "Indlæser…",
     "Ingen forbindelse. Nye beskeder kan ikke hentes.", "Log ind igen for at se nye beskeder.",
     "Indbakken er ikke tilgængelig.",
+    "Notifikationer", "Der er endnu ikke noget at vælge.", "Ingen forbindelse. Dine ændringer sendes senere.",
+    "Log ind igen for at ændre dine valg.", "Dine valg er ikke tilgængelige.",
+    "Notifikationer fra denne app er slået fra.", "Åbn Indstillinger",
   ],
   de: [
     "Schließen", "Mitteilung", "Vorherige Seite", "Nächste Seite", "Seite {n} von {count}", "Posteingang", "Zurück",
@@ -1859,12 +2078,18 @@ export const TRANSLATIONS = {
     "Ältere Nachrichten anzeigen", "Keine Nachrichten", "Wird geladen …",
     "Keine Verbindung. Neue Nachrichten können nicht geladen werden.", "Für neue Nachrichten bitte erneut anmelden.",
     "Der Posteingang ist nicht verfügbar.",
+    "Mitteilungen", "Es gibt noch nichts auszuwählen.", "Keine Verbindung. Änderungen werden später gesendet.",
+    "Zum Ändern der Auswahl bitte erneut anmelden.", "Die Auswahl ist nicht verfügbar.",
+    "Mitteilungen dieser App sind ausgeschaltet.", "Einstellungen öffnen",
   ],
   es: [
     "Cerrar", "Mensaje", "Página anterior", "Página siguiente", "Página {n} de {count}", "Bandeja de entrada", "Atrás",
     "Actualizar", "No leído", "Marcar como leído", "Marcar como no leído", "Eliminar", "Más información",
     "Mostrar mensajes anteriores", "No hay mensajes", "Cargando…", "Sin conexión. No se pueden cargar mensajes nuevos.",
     "Vuelve a iniciar sesión para ver los mensajes nuevos.", "La bandeja de entrada no está disponible.",
+    "Notificaciones", "Aún no hay nada que elegir.", "Sin conexión. Tus cambios se enviarán más tarde.",
+    "Vuelve a iniciar sesión para cambiar tus preferencias.", "Las preferencias no están disponibles.",
+    "Las notificaciones de esta app están desactivadas.", "Abrir Ajustes",
   ],
   fa: [
     "بستن", "پیام", "صفحهٔ قبل", "صفحهٔ بعد", "صفحهٔ {n} از {count}", "صندوق ورودی", "بازگشت", "تازه‌سازی",
@@ -1872,6 +2097,9 @@ export const TRANSLATIONS = {
     "نمایش پیام‌های قدیمی‌تر", "پیامی وجود ندارد", "در حال بارگیری…",
     "اتصال برقرار نیست. پیام‌های جدید بارگیری نمی‌شوند.", "برای دیدن پیام‌های جدید دوباره وارد شوید.",
     "صندوق ورودی در دسترس نیست.",
+    "اعلان‌ها", "هنوز گزینه‌ای برای انتخاب نیست.", "اتصال برقرار نیست. تغییرات شما بعداً ارسال می‌شود.",
+    "برای تغییر ترجیحات دوباره وارد شوید.", "ترجیحات در دسترس نیست.", "اعلان‌های این برنامه خاموش است.",
+    "باز کردن تنظیمات",
   ],
   fr: [
     "Fermer", "Message", "Page précédente", "Page suivante", "Page {n} sur {count}", "Boîte de réception", "Retour",
@@ -1879,23 +2107,35 @@ export const TRANSLATIONS = {
     "Afficher les messages plus anciens", "Aucun message", "Chargement…",
     "Aucune connexion. Impossible de charger les nouveaux messages.",
     "Reconnectez-vous pour voir les nouveaux messages.", "La boîte de réception n’est pas disponible.",
+    "Notifications", "Il n’y a encore rien à choisir.",
+    "Pas de connexion. Vos modifications seront envoyées plus tard.",
+    "Reconnectez-vous pour modifier vos préférences.", "Les préférences ne sont pas disponibles.",
+    "Les notifications de cette app sont désactivées.", "Ouvrir Réglages",
   ],
   he: [
     "סגירה", "הודעה", "העמוד הקודם", "העמוד הבא", "עמוד {n} מתוך {count}", "דואר נכנס", "חזרה", "רענון", "לא נקראה",
     "סימון כנקראה", "סימון כלא נקראה", "מחיקה", "מידע נוסף", "הצגת הודעות ישנות יותר", "אין הודעות", "בטעינה…",
     "אין חיבור. לא ניתן לטעון הודעות חדשות.", "יש להתחבר שוב כדי לראות הודעות חדשות.", "תיבת הדואר אינה זמינה.",
+    "עדכונים", "אין עדיין מה לבחור.", "אין חיבור. השינויים יישלחו מאוחר יותר.", "יש להתחבר שוב כדי לשנות את ההעדפות.",
+    "ההעדפות אינן זמינות.", "העדכונים מהיישום הזה כבויים.", "פתיחת ההגדרות",
   ],
   hi: [
     "बंद करें", "संदेश", "पिछला पेज", "अगला पेज", "{count} में से पेज {n}", "इनबॉक्स", "वापस", "रीफ़्रेश करें", "अपठित",
     "पठित चिह्नित करें", "अपठित चिह्नित करें", "हटाएँ", "और जानें", "पुराने संदेश दिखाएँ", "कोई संदेश नहीं",
     "लोड हो रहा है…", "कनेक्शन नहीं है। नए संदेश लोड नहीं हो सकते।", "नए संदेश देखने के लिए फिर से साइन इन करें।",
     "इनबॉक्स उपलब्ध नहीं है।",
+    "सूचनाएँ", "अभी चुनने के लिए कुछ नहीं है।", "कनेक्शन नहीं है। आपके बदलाव बाद में भेजे जाएँगे।",
+    "प्राथमिकताएँ बदलने के लिए फिर से साइन इन करें।", "प्राथमिकताएँ उपलब्ध नहीं हैं।", "इस ऐप की सूचनाएँ बंद हैं।",
+    "सेटिंग्ज़ खोलें",
   ],
   id: [
     "Tutup", "Pesan", "Halaman sebelumnya", "Halaman berikutnya", "Halaman {n} dari {count}", "Kotak masuk", "Kembali",
     "Segarkan", "Belum dibaca", "Tandai sudah dibaca", "Tandai belum dibaca", "Hapus", "Selengkapnya",
     "Tampilkan pesan lama", "Tidak ada pesan", "Memuat…", "Tidak ada koneksi. Pesan baru tidak dapat dimuat.",
     "Masuk lagi untuk melihat pesan baru.", "Kotak masuk tidak tersedia.",
+    "Pemberitahuan", "Belum ada yang dapat dipilih.", "Tidak ada koneksi. Perubahan Anda akan dikirim nanti.",
+    "Masuk lagi untuk mengubah preferensi Anda.", "Preferensi tidak tersedia.",
+    "Pemberitahuan dari app ini dimatikan.", "Buka Pengaturan",
   ],
   it: [
     "Chiudi", "Messaggio", "Pagina precedente", "Pagina successiva", "Pagina {n} di {count}", "Messaggi", "Indietro",
@@ -1903,22 +2143,32 @@ export const TRANSLATIONS = {
     "Mostra i messaggi precedenti", "Nessun messaggio", "Caricamento…",
     "Nessuna connessione. Impossibile caricare i nuovi messaggi.", "Accedi di nuovo per vedere i nuovi messaggi.",
     "I messaggi non sono disponibili.",
+    "Notifiche", "Non c’è ancora nulla da scegliere.", "Nessuna connessione. Le modifiche saranno inviate più tardi.",
+    "Accedi di nuovo per modificare le preferenze.", "Le preferenze non sono disponibili.",
+    "Le notifiche di questa app sono disattivate.", "Apri Impostazioni",
   ],
   ja: [
     "閉じる", "メッセージ", "前のページ", "次のページ", "{n}/{count}ページ", "受信トレイ", "戻る", "更新", "未読", "既読にする", "未読にする", "削除", "詳しく見る",
     "以前のメッセージを表示", "メッセージはありません", "読み込み中…", "接続がないため、新しいメッセージを読み込めません。", "新しいメッセージを見るには、もう一度サインインしてください。",
     "受信トレイは利用できません。",
+    "通知", "選択できる項目はまだありません。", "接続がありません。変更は後で送信されます。", "設定を変更するには、もう一度サインインしてください。", "通知の設定は利用できません。",
+    "このアプリの通知はオフになっています。", "設定を開く",
   ],
   ko: [
     "닫기", "메시지", "이전 페이지", "다음 페이지", "{count}페이지 중 {n}페이지", "받은 메시지", "뒤로", "새로 고침", "읽지 않음", "읽음으로 표시", "읽지 않음으로 표시",
     "삭제", "더 알아보기", "이전 메시지 보기", "메시지 없음", "불러오는 중…", "연결되지 않아 새 메시지를 불러올 수 없습니다.", "새 메시지를 보려면 다시 로그인하세요.",
     "받은 메시지함을 사용할 수 없습니다.",
+    "알림", "아직 선택할 항목이 없습니다.", "연결되어 있지 않습니다. 변경 사항은 나중에 전송됩니다.", "설정을 변경하려면 다시 로그인하세요.", "알림 설정을 사용할 수 없습니다.",
+    "이 앱의 알림이 꺼져 있습니다.", "설정 열기",
   ],
   nb: [
     "Lukk", "Melding", "Forrige side", "Neste side", "Side {n} av {count}", "Innboks", "Tilbake", "Oppdater", "Ulest",
     "Merk som lest", "Merk som ulest", "Slett", "Les mer", "Vis eldre meldinger", "Ingen meldinger", "Laster inn …",
     "Ingen tilkobling. Nye meldinger kan ikke hentes.", "Logg på igjen for å se nye meldinger.",
     "Innboksen er ikke tilgjengelig.",
+    "Varslinger", "Det er ingenting å velge ennå.", "Ingen tilkobling. Endringene sendes senere.",
+    "Logg på igjen for å endre valgene dine.", "Valgene er ikke tilgjengelige.",
+    "Varslinger fra denne appen er slått av.", "Åpne Innstillinger",
   ],
   nl: [
     "Sluiten", "Bericht", "Vorige pagina", "Volgende pagina", "Pagina {n} van {count}", "Inbox", "Terug", "Vernieuwen",
@@ -1926,6 +2176,9 @@ export const TRANSLATIONS = {
     "Oudere berichten tonen", "Geen berichten", "Laden…",
     "Geen verbinding. Nieuwe berichten kunnen niet worden geladen.", "Log opnieuw in om nieuwe berichten te zien.",
     "De inbox is niet beschikbaar.",
+    "Meldingen", "Er valt nog niets te kiezen.", "Geen verbinding. Je wijzigingen worden later verstuurd.",
+    "Log opnieuw in om je voorkeuren te wijzigen.", "Voorkeuren zijn niet beschikbaar.",
+    "Meldingen van deze app staan uit.", "Open Instellingen",
   ],
   pl: [
     "Zamknij", "Wiadomość", "Poprzednia strona", "Następna strona", "Strona {n} z {count}", "Odebrane", "Wróć",
@@ -1933,6 +2186,9 @@ export const TRANSLATIONS = {
     "Pokaż starsze wiadomości", "Brak wiadomości", "Wczytywanie…",
     "Brak połączenia. Nie można wczytać nowych wiadomości.", "Zaloguj się ponownie, aby zobaczyć nowe wiadomości.",
     "Skrzynka odbiorcza jest niedostępna.",
+    "Powiadomienia", "Nie ma jeszcze nic do wyboru.", "Brak połączenia. Zmiany zostaną wysłane później.",
+    "Zaloguj się ponownie, aby zmienić preferencje.", "Preferencje są niedostępne.",
+    "Powiadomienia z tej aplikacji są wyłączone.", "Otwórz Ustawienia",
   ],
   pt: [
     "Fechar", "Mensagem", "Página anterior", "Próxima página", "Página {n} de {count}", "Caixa de entrada", "Voltar",
@@ -1940,6 +2196,9 @@ export const TRANSLATIONS = {
     "Mostrar mensagens mais antigas", "Nenhuma mensagem", "Carregando…",
     "Sem conexão. Não é possível carregar novas mensagens.", "Inicie sessão novamente para ver novas mensagens.",
     "A caixa de entrada não está disponível.",
+    "Notificações", "Ainda não há nada para escolher.", "Sem conexão. Suas alterações serão enviadas mais tarde.",
+    "Entre novamente para alterar suas preferências.", "As preferências não estão disponíveis.",
+    "As notificações deste app estão desativadas.", "Abrir Ajustes",
   ],
   ru: [
     "Закрыть", "Сообщение", "Предыдущая страница", "Следующая страница", "Страница {n} из {count}", "Входящие", "Назад",
@@ -1947,18 +2206,27 @@ export const TRANSLATIONS = {
     "Показать более ранние сообщения", "Нет сообщений", "Загрузка…",
     "Нет подключения. Не удаётся загрузить новые сообщения.", "Войдите снова, чтобы увидеть новые сообщения.",
     "Входящие недоступны.",
+    "Уведомления", "Пока нечего выбирать.", "Нет подключения. Изменения будут отправлены позже.",
+    "Войдите снова, чтобы изменить подписки.", "Подписки недоступны.", "Уведомления этого приложения выключены.",
+    "Открыть Настройки",
   ],
   sv: [
     "Stäng", "Meddelande", "Föregående sida", "Nästa sida", "Sida {n} av {count}", "Inkorg", "Tillbaka", "Uppdatera",
     "Oläst", "Markera som läst", "Markera som oläst", "Radera", "Läs mer", "Visa äldre meddelanden", "Inga meddelanden",
     "Läser in…", "Ingen anslutning. Nya meddelanden kan inte hämtas.", "Logga in igen för att se nya meddelanden.",
     "Inkorgen är inte tillgänglig.",
+    "Notiser", "Det finns inget att välja än.", "Ingen anslutning. Dina ändringar skickas senare.",
+    "Logga in igen för att ändra dina val.", "Dina val är inte tillgängliga.",
+    "Notiser från den här appen är avstängda.", "Öppna Inställningar",
   ],
   tr: [
     "Kapat", "Mesaj", "Önceki sayfa", "Sonraki sayfa", "Sayfa {n} / {count}", "Gelen Kutusu", "Geri", "Yenile",
     "Okunmadı", "Okundu olarak işaretle", "Okunmadı olarak işaretle", "Sil", "Daha fazla bilgi",
     "Eski mesajları göster", "Mesaj yok", "Yükleniyor…", "Bağlantı yok. Yeni mesajlar yüklenemiyor.",
     "Yeni mesajları görmek için yeniden giriş yapın.", "Gelen kutusu kullanılamıyor.",
+    "Bildirimler", "Henüz seçilecek bir şey yok.", "Bağlantı yok. Değişiklikleriniz daha sonra gönderilecek.",
+    "Tercihlerinizi değiştirmek için yeniden giriş yapın.", "Tercihler kullanılamıyor.",
+    "Bu uygulamanın bildirimleri kapalı.", "Ayarlar’ı aç",
   ],
   uk: [
     "Закрити", "Повідомлення", "Попередня сторінка", "Наступна сторінка", "Сторінка {n} з {count}", "Вхідні", "Назад",
@@ -1966,14 +2234,19 @@ export const TRANSLATIONS = {
     "Показати старіші повідомлення", "Немає повідомлень", "Завантаження…",
     "Немає з’єднання. Не вдається завантажити нові повідомлення.", "Увійдіть знову, щоб побачити нові повідомлення.",
     "Вхідні недоступні.",
+    "Сповіщення", "Поки немає чого вибирати.", "Немає з’єднання. Зміни буде надіслано пізніше.",
+    "Увійдіть знову, щоб змінити підписки.", "Підписки недоступні.", "Сповіщення цієї програми вимкнено.",
+    "Відкрити Параметри",
   ],
   zh: [
     "关闭", "消息", "上一页", "下一页", "第{n}页，共{count}页", "收件箱", "返回", "刷新", "未读", "标为已读", "标为未读", "删除", "了解更多", "显示更早的消息",
     "没有消息", "正在加载…", "无网络连接，无法加载新消息。", "请重新登录以查看新消息。", "收件箱不可用。",
+    "通知", "暂无可选项目。", "无网络连接。更改将稍后发送。", "请重新登录以更改偏好设置。", "偏好设置不可用。", "此 App 的通知已关闭。", "打开设置",
   ],
   "zh-hant": [
     "關閉", "訊息", "上一頁", "下一頁", "第{n}頁，共{count}頁", "收件匣", "返回", "重新整理", "未讀", "標示為已讀", "標示為未讀", "刪除", "瞭解更多", "顯示較早的訊息",
     "沒有訊息", "載入中…", "沒有網路連線，無法載入新訊息。", "請重新登入以查看新訊息。", "無法使用收件匣。",
+    "通知", "目前沒有可選項目。", "沒有網路連線。變更將於稍後傳送。", "請重新登入以更改偏好設定。", "無法使用偏好設定。", "此 App 的通知已關閉。", "打開設定",
   ],
 };
 

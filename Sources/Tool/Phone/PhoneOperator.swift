@@ -6,7 +6,8 @@ import Foundation
 /// Does to a virtual phone what one line of `beckon phone` says.
 struct PhoneOperator {
     private enum Action: String, CaseIterable {
-        case identify, logout, track, screen, attributes, consent
+        case identify, logout, track, screen, attributes, tags, topic, consent
+        case phoneNumber = "phone_number"
         case offline, online, foreground, background, permission, token, language
         case timeZone = "time_zone"
         case sync, register, unregister, person, state
@@ -63,6 +64,9 @@ struct PhoneOperator {
             beckon.track(name, properties: try properties(request))
         case .screen: beckon.trackScreen(try request["name"].string(), properties: try properties(request))
         case .attributes: beckon.setAttributes(try attributes(request))
+        case .tags: try changeTags(request)
+        case .phoneNumber: beckon.setPhoneNumber(try request["number"].optional?.string())
+        case .topic: beckon.topics.set(try request["name"].topicName(), isOn: try request["on"].bool())
         case .consent: beckon.setConsent(try request["given"].bool())
         case .offline, .online: phone.isOnline = action == .online
         case .foreground, .background: phone.isInForeground = action == .foreground
@@ -108,6 +112,24 @@ struct PhoneOperator {
         return [:]
     }
 
+    private func changeTags(_ request: JSONField) throws {
+        let (added, removed) = try (request["add"].optional?.tags(), request["remove"].optional?.tags())
+        guard added != nil || removed != nil else { throw FieldError("add", "or `remove` is required") }
+        beckon.addTags(added ?? [])
+        beckon.removeTags(removed ?? [])
+    }
+
+    private var topicsState: JSONValue {
+        let list = beckon.topics.list
+        let topics = list.topics.map { topic in
+            JSONValue.of([
+                "name": topic.name, "title": topic.title, "description": topic.summary, "marketing": topic.isMarketing,
+                "on": topic.isOn, "pending": topic.isPending,
+            ])
+        }
+        return .of(["status": list.status.rawValue, "topics": topics])
+    }
+
     private func setActivityToken(_ request: JSONField) throws {
         let token = try request["token"].optional.flatMap { try [UInt8](hexDigits: $0.pushToken().utf8) }.map {
             Data($0)
@@ -147,7 +169,8 @@ struct PhoneOperator {
             "device_id": status.deviceID, "person": status.personID, "token": phone.token, "badge": phone.badge,
             "notifications": phone.notifications.map(Self.describe),
             "links": phone.openedLinks.map(\.absoluteString),
-            "inbox": inboxState, "in_app": phone.inAppMessage?.layout, "pasteboard": phone.pasteboard,
+            "inbox": inboxState, "preferences": topicsState, "in_app": phone.inAppMessage?.layout,
+            "pasteboard": phone.pasteboard,
             "status": JSONValue.of([
                 "push_obstacles": status.pushObstacles.map(\.description), "last_error": status.lastError?.description,
                 "queued_bytes": status.queuedBytes, "holds_unverified_entries": status.holdsUnverifiedEntries,

@@ -85,7 +85,7 @@ import Testing
         phone.beckon.identify("ben")
         #expect(await phone.showing() == nil)
         let files = try disk.raw.content
-        #expect(try files.sizes().keys.sorted() == ["in-app.json", "inbox.json"])
+        #expect(try files.sizes().keys.sorted() == ["in-app.json", "inbox.json", "topics.json"])
         #expect(try !String(decoding: files.read("in-app.json") ?? [], as: UTF8.self).contains("Ana"))
 
         phone.isOnline = true

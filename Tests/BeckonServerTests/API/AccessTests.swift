@@ -80,7 +80,7 @@ import Testing
         func changes(by role: Role) -> Set<String> {
             Set(Route.all.filter { $0.method != "GET" && $0.roles.contains(role) }.map(\.operation.id))
         }
-        #expect(changes(by: .viewer) == [] && changes(by: .agent) == ["revokeDevice"])
+        #expect(changes(by: .viewer) == [] && changes(by: .agent) == ["revokeDevice", "chooseTopic"])
         #expect(changes(by: .marketer).isSuperset(of: ["postMessage", "cancelMessage", "importDevices"]))
         let guarded = /~(\/(keys|members|invitations|audit|setup|devices\/export).*)/
         for route in Route.all {

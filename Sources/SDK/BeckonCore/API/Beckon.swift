@@ -57,6 +57,20 @@ public final class Beckon: Sendable {
     /// Changes attributes of the current person, leaving the others as they are. `.null` removes one.
     public func setAttributes(_ attributes: [String: JSONValue]) { mailbox.post(.attributes(attributes)) }
 
+    /// Sets the current person's `phone_number` attribute, which stays text. `nil` or a blank one removes it.
+    public func setPhoneNumber(_ number: String?) {
+        let trimmed = number?.trimmingCharacters(in: .whitespacesAndNewlines) ?? ""
+        setAttributes(["phone_number": trimmed.isEmpty ? .null : .string(trimmed)])
+    }
+
+    /// Gives the current person tags, such as `vip`, which segments can choose by.
+    ///
+    /// A tag has at most 128 bytes. A call with a bad one is logged and counted in ``BeckonStatus/refusedEntries``.
+    public func addTags(_ tags: some Sequence<String>) { mailbox.post(.tags(adding: Array(tags), removing: [])) }
+
+    /// Takes tags from the current person. One that they do not have is no error.
+    public func removeTags(_ tags: some Sequence<String>) { mailbox.post(.tags(adding: [], removing: Array(tags))) }
+
     /// Records an event of the current person.
     ///
     /// A name has at most 128 bytes and does not start with `beckon.`; properties have at most 16 KiB as JSON.
@@ -79,6 +93,9 @@ public final class Beckon: Sendable {
 
     /// The current person's inbox.
     public var inbox: Inbox { Inbox(engine: engine, mailbox: mailbox) }
+
+    /// What the current person has chosen to hear about.
+    public var topics: Topics { Topics(engine: engine, mailbox: mailbox) }
 
     /// In-app messages show by themselves. This is for an app that wants a say.
     public var inApp: InAppMessages { InAppMessages(engine: engine, mailbox: mailbox) }

@@ -32,6 +32,14 @@ package enum InputRules {
         }
     }
 
+    package static func check(tags: [String]) throws(BeckonError) {
+        try check("tags", tags.json) { try $0.tags() }
+    }
+
+    package static func check(topicName name: String) throws(BeckonError) {
+        try check("topic", .string(name)) { try $0.topicName() }
+    }
+
     package static func check(firebaseToken token: String) throws(BeckonError) {
         try check("token", .string(token)) { try $0.firebaseToken() }
     }

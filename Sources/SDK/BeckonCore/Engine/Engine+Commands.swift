@@ -66,6 +66,10 @@ extension Engine {
         case .attributes(let changes):
             try InputRules.check(attributes: changes)
             if !changes.isEmpty { record(.attributes(changes), at: moment, in: vault) }
+        case .tags(let added, let removed):
+            try InputRules.check(tags: added + removed)
+            if added + removed != [] { record(.tags(adding: added, removing: removed), at: moment, in: vault) }
+        case .topic(let name, let isOn): try choose(topic: name, isOn: isOn, at: moment, in: vault)
         case .identify(let id, let proof, let attributes):
             defer { outlets.links.finishPersonChange(isLoggedIn: vault.state.current.person != nil) }
             try identify(id, proof: proof, in: vault)
@@ -96,7 +100,7 @@ extension Engine {
             changeBadgeCount { $0.shown = number }
         case .unreadCount(let count):
             vault.state.appUnreadCount = Int(Int32(clamping: max(count, 0)))
-            shareUnreadCount(of: outlets.inbox.contents.current, in: vault)
+            shareUnreadCount(of: outlets.content.inbox.current, in: vault)
         case .consent(let isGiven): setConsent(isGiven, in: vault)
         case .register:
             vault.state.standing = .active

@@ -31,7 +31,7 @@ extension Engine {
                     try await bind(stream, in: vault)
                 } else if let stream = vault.streamToUpload(through: horizon) {
                     try await upload(stream, from: vault)
-                    if content?.inbox.hasPendingChanges == true { feed.isWanted = true }
+                    if content?.pendingSequences.isEmpty == false { feed.isWanted = true }
                 } else if proofs.needsRenewal, let proof = proofs.spare {
                     try await renewSession(with: proof, in: vault)
                 } else if isFeedDue(vault) {

@@ -5,6 +5,8 @@ enum Command: Sendable {
     case identify(String, proof: String?, attributes: [String: JSONValue])
     case logout
     case attributes([String: JSONValue])
+    case tags(adding: [String], removing: [String])
+    case topic(String, isOn: Bool)
     case track(String, properties: [String: JSONValue])
     case screen(String, properties: [String: JSONValue])
     case receipt(PushEvent)

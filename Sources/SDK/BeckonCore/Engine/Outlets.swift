@@ -5,27 +5,29 @@ struct Outlets: Sendable {
     let statuses = Broadcast(BeckonStatus())
     let pushEvents = HeldStream<PushEvent>()
     let links: LinkDesk
-    private let madeInbox = Locked<InboxOutlets?>(nil)
+    private let madeContent = Locked<ContentOutlets?>(nil)
 
     /// Made at first use, to keep it out of the app's launch.
-    var inbox: InboxOutlets {
-        madeInbox.withLock { made in
-            let outlets = made ?? InboxOutlets()
+    var content: ContentOutlets {
+        madeContent.withLock { made in
+            let outlets = made ?? ContentOutlets()
             made = outlets
             return outlets
         }
     }
 
     func finish() {
-        inbox.contents.finish()
-        inbox.unreadCounts.finish()
+        content.inbox.finish()
+        content.unreadCounts.finish()
+        content.topics.finish()
         statuses.finish()
         pushEvents.finish()
         links.opened.finish()
     }
 }
 
-final class InboxOutlets: Sendable {
-    let contents = Broadcast(InboxContents())
+final class ContentOutlets: Sendable {
+    let inbox = Broadcast(InboxContents())
     let unreadCounts = Broadcast(0)
+    let topics = Broadcast(TopicList())
 }

@@ -37,8 +37,12 @@ extension Engine {
             feed.hasLoggedStorageError = true
         }
         publishInbox(vault, content.inbox, &wake)
+        publishTopics(vault, content.topics)
         return wake
     }
+
+    /// While storage fails a logout cannot take effect, but the next person may hold the phone already.
+    var mayBeInOtherHands: Bool { storageError != nil && outlets.links.expectsPersonChange }
 
     /// Leaves nothing of one person for the next, nor anything once consent is withdrawn.
     func followOwner(in vault: Vault) {
@@ -88,7 +92,7 @@ extension Engine {
     func fetchFeed(_ vault: Vault) async throws {
         guard let content, let reader = feedReader(vault) else { return }
         let (stream, cursor) = (vault.state.current.key, content.cursor)
-        let uploaded = content.inbox.pendingSequences.filter { !vault.outbox.streams(through: $0).contains(stream) }
+        let uploaded = Set(content.pendingSequences.filter { !vault.outbox.streams(through: $0).contains(stream) })
         (feed.isWanted, feed.isFetching) = (false, true)
         defer { feed.isFetching = false }
         do {
@@ -100,7 +104,7 @@ extension Engine {
                 feed.isWanted = true
                 return
             }
-            if !news.isInboxLocked { content.inbox.confirm(uploaded) }
+            for subscriber in content.subscribers { subscriber.confirm(uploaded, by: news) }
         } catch let problem as Problem where problem.code == .notFound {
             logger.log(.warning, "The server has no feed, so there is no inbox and no in-app message.")
         } catch {

@@ -8,10 +8,19 @@ protocol FeedSubscriber: AnyObject {
     var place: FeedPlace { get set }
     /// `document` is the whole feed, for members that ``Feed`` does not know.
     func apply(_ feed: Feed, document: JSONValue, at now: Moment)
+    /// The outbox entries whose changes it shows before the server has spoken of them.
+    var pendingSequences: [Int64] { get }
+    /// The server had these entries when it made `feed`, which has been applied.
+    func confirm(_ sequences: Set<Int64>, by feed: Feed)
     /// Drops all that was the last owner's.
     func forget()
     /// Stores what has changed.
     func commit() throws
+}
+
+extension FeedSubscriber {
+    var pendingSequences: [Int64] { [] }
+    func confirm(_ sequences: Set<Int64>, by feed: Feed) {}
 }
 
 /// Whose feed a subscriber holds, and how much of it.
@@ -35,13 +44,17 @@ extension FeedPlace: JSONReadable, JSONRepresentable {
 struct Content {
     let inbox: InboxStore
     let inApp: InAppStore
+    let topics: TopicStore
 
     init(stores: Stores, logger: BeckonLogger) throws {
         inbox = try InboxStore(files: stores.content, logger: logger)
         inApp = try InAppStore(stores: stores, logger: logger)
+        topics = try TopicStore(files: stores.content, logger: logger)
     }
 
-    var subscribers: [any FeedSubscriber] { [inbox, inApp] }
+    var subscribers: [any FeedSubscriber] { [inbox, inApp, topics] }
+
+    var pendingSequences: [Int64] { subscribers.flatMap(\.pendingSequences) }
 
     var cursor: String? {
         let cursors = Set(subscribers.map(\.place.cursor))

@@ -4,10 +4,9 @@ import BeckonWire
 
 extension Engine {
     func publishInbox(_ vault: Vault, _ store: InboxStore, _ wake: inout Wake) {
-        let before = outlets.inbox.contents.current
+        let before = outlets.content.inbox.current
         var contents = InboxContents(status: inboxStatus(vault, store))
-        // While storage fails a logout cannot take effect, but the next person may hold the phone already.
-        if storageError != nil, outlets.links.expectsPersonChange {
+        if mayBeInOtherHands {
             contents.status = .loading
         } else if contents.status != .locked, contents.status != .disabled {
             let now = Moment(clock)
@@ -22,8 +21,8 @@ extension Engine {
         let owesBadge = hasChanged || store.hasNewsForBadge && isInUse
         (launch.hasPublishedInbox, store.hasNewsForBadge) = (true, false)
         if owesBadge { shareUnreadCount(of: contents, in: vault) }
-        outlets.inbox.contents.send(contents)
-        outlets.inbox.unreadCounts.send(contents.unreadCount)
+        outlets.content.inbox.send(contents)
+        outlets.content.unreadCounts.send(contents.unreadCount)
     }
 
     /// Tells the extension, for pushes whose badge is `unread`, and the app's icon if that is to follow.

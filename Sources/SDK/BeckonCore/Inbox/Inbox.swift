@@ -11,13 +11,13 @@ public struct Inbox: Sendable {
     let mailbox: Mailbox
 
     /// The latest contents. They follow a call by a moment; after ``Beckon/waitUntilStored()`` they reflect all.
-    public var contents: InboxContents { engine.outlets.inbox.contents.current }
+    public var contents: InboxContents { engine.outlets.content.inbox.current }
 
     /// The contents now, and then whenever they change. A slow reader skips to the latest.
-    public var updates: AsyncStream<InboxContents> { engine.outlets.inbox.contents.stream() }
+    public var updates: AsyncStream<InboxContents> { engine.outlets.content.inbox.stream() }
 
     /// The unread count now, and then whenever it changes, as when a message expires.
-    public var unreadCounts: AsyncStream<Int> { engine.outlets.inbox.unreadCounts.stream() }
+    public var unreadCounts: AsyncStream<Int> { engine.outlets.content.unreadCounts.stream() }
 
     /// Syncs, and returns the contents. The SDK keeps them fresh by itself; this is for pull to refresh.
     ///

@@ -29,8 +29,6 @@ final class InboxStore: FeedSubscriber {
         set { inbox.place = newValue }
     }
 
-    var hasPendingChanges: Bool { !inbox.pending.isEmpty }
-
     var pendingSequences: [Int64] { inbox.pending.values.map(\.sequence) }
 
     func forget() { inbox = SavedInbox() }
@@ -77,10 +75,9 @@ final class InboxStore: FeedSubscriber {
         return true
     }
 
-    /// The server had these changes when it made the feed that was last applied.
-    func confirm(_ sequences: [Int64]) {
-        let confirmed = Set(sequences)
-        inbox.pending = inbox.pending.filter { !confirmed.contains($0.value.sequence) }
+    func confirm(_ sequences: Set<Int64>, by feed: Feed) {
+        guard !feed.isInboxLocked else { return }
+        inbox.pending = inbox.pending.filter { !sequences.contains($0.value.sequence) }
     }
 
     func view(at now: Timestamp) -> View {

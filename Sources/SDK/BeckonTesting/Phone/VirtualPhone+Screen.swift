@@ -51,6 +51,15 @@ extension VirtualPhone {
         return surface
     }
 
+    /// The ready preferences view of the app as it runs now. Close it when done.
+    package func openPreferencesView(
+        theme: JSONValue = [:], openSettings: @escaping @Sendable () -> Void = {}
+    ) -> VirtualSurface {
+        let surface = VirtualSurface()
+        surface.attach(beckon.topics.present(on: surface, theme: theme, openSettings: openSettings))
+        return surface
+    }
+
     private func showing() throws(BeckonError) -> InAppOverlay {
         guard let inAppMessage else { throw BeckonError(.invalidInput, "No in-app message is showing.") }
         return inAppMessage

@@ -2,7 +2,7 @@ import BeckonCore
 import BeckonWire
 import Foundation
 
-/// The inboxes and in-app messages of an ``InMemoryServer``. A cursor is a count of changes.
+/// The inboxes, in-app messages and topics of an ``InMemoryServer``. A cursor is a count of changes.
 struct FeedModel {
     enum Content {
         case inbox(InboxRecord)
@@ -22,6 +22,7 @@ struct FeedModel {
     }
 
     var settings = SDKSettings()
+    var topics = TopicModel()
     var files: [URL: TransportResponse] = [:]
     /// Oldest first.
     private var items: [Item] = []
@@ -64,10 +65,12 @@ struct FeedModel {
     /// A locked inbox's changes wait: its cursor is good for nothing afterwards.
     func news(for person: String?, since cursor: String?, isLocked: Bool) -> JSONValue {
         let prefix = "\(isLocked) \(person?.json ?? .null)+"
-        let since = cursor.flatMap { $0.hasPrefix(prefix) ? Int($0.dropFirst(prefix.count)) : nil }
+        let since = cursor.flatMap { $0.hasPrefix(prefix) ? Int($0.dropFirst(prefix.count).prefix { $0 != "+" }) : nil }
+        let suffix = "+\(topics.version)"
         let own = items.filter { $0.person == person }
         let changed = own.filter { item in since.map { item.version > $0 } ?? !item.isRemoved }
-        var feed = Feed(cursor: prefix + String(own.map(\.version).max() ?? 0), settings: settings)
+        var feed = Feed(cursor: prefix + String(own.map(\.version).max() ?? 0) + suffix, settings: settings)
+        if since == nil || cursor?.hasSuffix(suffix) != true { feed.topics = topics.records(for: person) }
         (feed.isReset, feed.isInboxLocked) = (since == nil, isLocked)
         feed.inAppRemoved = changed.filter { $0.isRemoved && $0.inApp != nil }.map(\.id)
         if !isLocked {

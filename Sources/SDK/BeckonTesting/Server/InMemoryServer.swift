@@ -4,7 +4,7 @@ import BeckonWire
 import Foundation
 
 /// The device's side of a Beckon server, for tests that cannot reach a real one. It sends no pushes,
-/// but has an inbox, in-app messages and the live stream.
+/// but has an inbox, in-app messages, topics and the live stream.
 public final class InMemoryServer: BeckonTransport {
     /// An event as the server has stored it.
     public struct Event: Sendable, Hashable {
@@ -81,6 +81,9 @@ public final class InMemoryServer: BeckonTransport {
 
     /// A person's attributes.
     public func attributes(of personID: String) -> [String: JSONValue] { model.current.attributes[personID] ?? [:] }
+
+    /// A person's tags, or for `nil` those of anonymous people.
+    public func tags(of personID: String?) -> Set<String> { model.current.tags[personID] ?? [] }
 
     /// A proof that this server accepts for `personID`, until ``expireProofs()``.
     public func proof(for personID: String) -> String {

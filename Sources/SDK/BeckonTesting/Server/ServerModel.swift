@@ -28,6 +28,7 @@ struct ServerModel {
     var links: [String: DeferredLink] = [:]
     var events: [String?: [InMemoryServer.Event]] = [:]
     var attributes: [String?: [String: JSONValue]] = [:]
+    var tags: [String?: Set<String>] = [:]
     var feed = FeedModel()
     var listeners: [UUID: Listener] = [:]
 
@@ -64,7 +65,7 @@ struct ServerModel {
         case ("POST", DeviceAPI.deliveries):
             let report = try DeliveryReport(body)
             let receipt = OutboxEntry.Content.receipt(.received, message: report.message, run: report.run)
-            apply(receipt, at: Date(), to: devices[device].owner, from: device)
+            try apply(receipt, at: Date(), to: devices[device].owner, from: device)
             return (204, nil)
         case ("POST", DeviceAPI.links):
             guard let link = try links[LinkCode(body).code] else {
@@ -133,7 +134,7 @@ struct ServerModel {
             stream.acknowledged = sequence ?? stream.acknowledged
             do {
                 let entry = try OutboxEntry(JSONField(document))
-                apply(
+                try apply(
                     entry.content, at: entry.at.adding(seconds: clockError).date, to: stream.person, from: device,
                     origin: entry.origin)
             } catch {
@@ -146,26 +147,29 @@ struct ServerModel {
 
     private mutating func apply(
         _ content: OutboxEntry.Content, at date: Date, to person: String?, from device: Int, origin: String? = nil
-    ) {
+    ) throws {
         switch content {
         case .event(let name, let properties):
             events[person, default: []].append(
                 InMemoryServer.Event(name: name, properties: properties, date: date, messageID: origin))
         case .attributes(let changes):
             attributes[person] = attributes[person, default: [:]].merging(changes) { $1 }.filter { $0.value != .null }
+        case .tags(let added, let removed): tags[person] = tags[person, default: []].union(added).subtracting(removed)
+        case .topic(let name, let isOn, _): try feed.topics.choose(name, isOn: isOn, for: person, at: Timestamp(date))
         case .inbox(let action, let message, _):
             feed.apply(action, to: message, of: person)
             guard action == .open else { return }
-            apply(
+            try apply(
                 .event(name: "beckon.inbox_opened", properties: ["message": message.json]), at: date, to: person,
                 from: device)
         case .inApp(let action, let message, _, let button):
             let properties = JSONValue.compact(["message": message, "button": button]).object ?? [:]
-            apply(.event(name: "beckon.in_app_\(action)", properties: properties), at: date, to: person, from: device)
+            try apply(
+                .event(name: "beckon.in_app_\(action)", properties: properties), at: date, to: person, from: device)
         case .receipt(let kind, let message, let run):
             guard devices[device].receipts.insert("\(kind) \(message) \(run)").inserted else { return }
             let event = OutboxEntry.Content.event(name: "beckon.push_\(kind)", properties: ["message": message.json])
-            apply(event, at: date, to: person, from: device)
+            try apply(event, at: date, to: person, from: device)
         }
     }
 

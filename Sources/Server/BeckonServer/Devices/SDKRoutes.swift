@@ -119,7 +119,8 @@ extension Route {
             "entries": .array(
                 .anything.saying(
                     "`sequence`, `at` and `kind`: `event` with `name`, `properties` and `origin`; `attributes` with "
-                        + "`attributes`; `receipt` with `receipt`, `message` and `run`; or `inbox` or `in_app` with `action`, "
+                        + "`attributes`; `tags` with `add` and `remove`; `topic` with `topic`, `on` and any `replaces`; "
+                        + "`receipt` with `receipt`, `message` and `run`; or `inbox` or `in_app` with `action`, "
                         + "`message`, `run` and any `button`. A bad one is refused alone.")
             ),
         ]))

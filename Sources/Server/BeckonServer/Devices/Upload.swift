@@ -39,6 +39,9 @@ struct Upload: Sendable {
                 case .event(let name, let properties):
                     events.add(name, properties, at: entry.at, from: entry.origin)
                 case .attributes(let changes): try transaction.changeAttributes(of: state.personID, changes)
+                case .tags: throw FieldError("kind", "is `tags`, which this server does not store")
+                case .topic(let name, let isOn, let known):
+                    try device.choose(topic: name, isOn: isOn, knew: known, for: state.personID, at: entry.at)
                 case .receipt(let kind, let message, let run):
                     try events.addReceipt(kind, of: message, run: run, at: entry.at)
                 case .inbox(let action, let message, let run):

@@ -6,6 +6,8 @@ struct FeedCursor: Sendable, CustomStringConvertible {
     private let language: String
     /// A channel is missing if it was closed when the device last started afresh.
     var versions: [FeedChannel: Int64] = [:]
+    /// Of the topics that the device holds.
+    var topicsDigest = ""
 
     init(for owner: FeedOwner) {
         person = owner.person
@@ -18,9 +20,12 @@ struct FeedCursor: Sendable, CustomStringConvertible {
         let pieces = text.split(separator: "_", omittingEmptySubsequences: false)
         guard pieces.starts(with: ["\(person)", language[...]]) else { return nil }
         for (channel, piece) in zip(FeedChannel.allCases, pieces.dropFirst(2)) { versions[channel] = Int64(piece) }
+        topicsDigest = String(pieces.dropFirst(2 + FeedChannel.allCases.count).first ?? "")
     }
 
     var description: String {
-        (["\(person)", language] + FeedChannel.allCases.map { versions[$0]?.description ?? "" }).joined(separator: "_")
+        let channels = FeedChannel.allCases.map { versions[$0]?.description ?? "" }
+        return (["\(person)", language] + channels + (topicsDigest.isEmpty ? [] : [topicsDigest])).joined(
+            separator: "_")
     }
 }

@@ -77,6 +77,10 @@ struct FeedReader {
             case .inApp: (feed.inApp, feed.inAppRemoved) = try (inAppRecords(live), gone)
             }
         }
+        // As with a version, the digest is read first.
+        let digest = try topicsDigest()
+        if digest != cursor.topicsDigest { feed.topics = try topics() }
+        cursor.topicsDigest = digest
         feed.cursor = cursor.description
         return feed
     }

@@ -50,5 +50,7 @@ extension Route {
         "inbox_next": .string.orNull.saying("After a reset, the `cursor` of the next older page."),
         "unread": .integer.saying("In the whole inbox; 0 while it is locked or switched off."),
         "in_app": .array(InAppRecord.schema), "in_app_removed": .array(.string),
+        "topics": .array(TopicRecord.schema).orNull.saying(
+            "All of them, if any has changed. A reset starts from none."),
     ])
 }

@@ -7,7 +7,7 @@ extension Migrations {
         CREATE TABLE topics (
             id \(dialect: .serialKey), app_id BIGINT NOT NULL REFERENCES apps, name \(dialect: .text) NOT NULL,
             is_marketing BIGINT NOT NULL, texts TEXT NOT NULL, created_at BIGINT NOT NULL, archived_at BIGINT,
-            UNIQUE (app_id, name))
+            position BIGINT NOT NULL DEFAULT 0, revision BIGINT NOT NULL DEFAULT 1, UNIQUE (app_id, name))
         """,
         // A person's latest choice.
         """
@@ -15,5 +15,12 @@ extension Migrations {
             person_id BIGINT NOT NULL, topic_id BIGINT NOT NULL, is_on BIGINT NOT NULL, at BIGINT NOT NULL,
             source TEXT NOT NULL, PRIMARY KEY (person_id, topic_id)) \(dialect: .clustered)
         """,
+        // Every choice, which is the record of consent.
+        """
+        CREATE TABLE topic_history (
+            id \(dialect: .serialKey), person_id BIGINT NOT NULL, topic_id BIGINT NOT NULL, is_on BIGINT NOT NULL,
+            at BIGINT NOT NULL, source TEXT NOT NULL, device_id BIGINT)
+        """,
+        "CREATE INDEX topic_history_by_person ON topic_history (person_id, at, id)",
     ]
 }

@@ -1,5 +1,6 @@
 import { post } from "./bridge.js";
 import { button, element, icon, write } from "./dom.js";
+import { writeNotice } from "./inbox-parts.js";
 import { InboxRow } from "./inbox-row.js";
 
 /**
@@ -127,9 +128,7 @@ export class InboxList {
   showNotice(state, isEmpty, { say }) {
     const [key, symbol] = NOTICES[Object.keys(NOTICES).includes(state) ? state : "ready"];
     const text = isEmpty || (key !== "empty" && key !== "loading") ? say(key) : "";
-    this.notice.classList.toggle("alone", isEmpty);
-    if (this.notice.textContent === text) return;
-    this.notice.replaceChildren(...(text === "" ? [] : [icon(symbol), element("p", {}, text)]));
+    writeNotice(this.notice, text, symbol, isEmpty);
   }
 
   /** Asks once for each end of the list, so that a failure does not loop. The button asks again. */

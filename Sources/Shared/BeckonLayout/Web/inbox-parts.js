@@ -1,7 +1,7 @@
-// What a row and the detail of an inbox message have in common.
+// What the parts of the inbox have in common. The preferences borrow from it.
 
 import { directionOfText } from "./direction.js";
-import { write } from "./dom.js";
+import { element, icon, write } from "./dom.js";
 import { environment } from "./environment.js";
 
 /**
@@ -13,7 +13,7 @@ import { environment } from "./environment.js";
 /**
  * @param {HTMLElement} node
  * @param {string | undefined} text
- * @param {import("./types.js").InboxItem} item
+ * @param {{language?: string}} item
  */
 export function writeText(node, text, item) {
   const words = typeof text === "string" ? text : "";
@@ -21,6 +21,18 @@ export function writeText(node, text, item) {
   node.hidden = words === "";
   node.lang = typeof item.language === "string" ? item.language : environment.language;
   node.dir = directionOfText(words, node.lang);
+}
+
+/**
+ * Leaves a notice alone if it says so already, or a screen reader would read it out again.
+ * @param {HTMLElement} node
+ * @param {string} text
+ * @param {import("./dom.js").IconName} symbol
+ * @param {boolean} isAlone Whether there is no list below it.
+ */
+export function writeNotice(node, text, symbol, isAlone) {
+  node.classList.toggle("alone", isAlone);
+  if (node.textContent !== text) node.replaceChildren(...(text === "" ? [] : [icon(symbol), element("p", {}, text)]));
 }
 
 /**

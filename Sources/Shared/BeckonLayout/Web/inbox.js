@@ -1,22 +1,12 @@
 import { post } from "./bridge.js";
-import { Palette } from "./color.js";
-import { directionOf } from "./direction.js";
 import { element, objects } from "./dom.js";
-import { environment, paint } from "./environment.js";
+import { environment } from "./environment.js";
 import { InboxDetail } from "./inbox-detail.js";
 import { InboxList } from "./inbox-list.js";
+import { applyTheme } from "./theme.js";
 import { word } from "./words.js";
 
 /** @typedef {import("./types.js").InboxMessage} InboxMessage */
-
-/**
- * @param {unknown} font
- * @returns {string} A value of `font-family` that names it, or an empty one.
- */
-function fontFamily(font) {
-  if (typeof font !== "string" || !/^[\p{L}\p{N} ._-]+$/u.test(font)) return "";
-  return `${/^ui-(rounded|serif|monospace)$/.test(font) ? font : `"${font}"`}, var(--system-font)`;
-}
 
 /** The inbox: the list, and above it the message that is open. */
 export class InboxView {
@@ -44,9 +34,7 @@ export class InboxView {
   update({ messages, state, has_more: hasMore, open, images, theme, strings }) {
     this.items = objects(messages).filter(({ id }) => typeof id === "string");
     this.context = { images, say: (key) => (typeof strings?.[key] === "string" ? strings[key] : word(key)) };
-    this.node.dir = directionOf(environment.language);
-    this.node.style.fontFamily = fontFamily(theme?.font);
-    paint(this.node, (isDark) => new Palette(theme ?? {}, isDark, "#000000").properties);
+    applyTheme(this.node, theme);
     this.list.update(this.items, state ?? "ready", hasMore === true, this.context);
 
     // A message that the host opens may reach the list only later.

@@ -2,18 +2,28 @@ import { listen, post } from "./bridge.js";
 import { setEnvironment } from "./environment.js";
 import { InAppView } from "./in-app.js";
 import { InboxView } from "./inbox.js";
+import { PreferencesView } from "./preferences.js";
 
-/** @type {InAppView | InboxView | null} */
+/** @type {InAppView | InboxView | PreferencesView | null} */
 let view = null;
+
+/**
+ * @template {InboxView | PreferencesView} View
+ * @param {new () => View} Kind
+ * @returns {View} The one that shows, or else a new one in place of whatever does.
+ */
+function viewOf(Kind) {
+  if (view instanceof Kind) return view;
+  view?.remove();
+  return (view = new Kind());
+}
 
 listen((message) => {
   setEnvironment(message.environment ?? {}, message.preview === true);
   if (message.show === "inbox") {
-    if (!(view instanceof InboxView)) {
-      view?.remove();
-      view = new InboxView();
-    }
-    view.update(message);
+    viewOf(InboxView).update(message);
+  } else if (message.show === "preferences") {
+    viewOf(PreferencesView).update(message);
   } else if (message.show === "in_app" && view instanceof InAppView && view.shows(message)) {
     view.update(message);
   } else {

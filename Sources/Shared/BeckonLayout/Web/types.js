@@ -3,6 +3,7 @@
 /**
  * @typedef {string | {light: string, dark: string}} Color
  * @typedef {Record<string, string>} Images For each image's URL, the address to load it from.
+ * @typedef {{accent?: Color, background?: Color, text?: Color, font?: string}} Theme
  *
  * @typedef {object} Environment
  * @property {string} [language]
@@ -54,12 +55,24 @@
  * @property {boolean} [has_more]
  * @property {string | null} [open]
  * @property {Images} [images]
- * @property {{accent?: Color, background?: Color, text?: Color, font?: string}} [theme]
+ * @property {Theme} [theme]
  * @property {Record<string, string>} [strings]
  * @property {Environment} [environment]
  * @property {boolean} [preview]
  *
- * @typedef {InAppMessage | InboxMessage} Message
+ * @typedef {{name: string, title?: string, description?: string, language?: string, on?: boolean}} Topic
+ *
+ * @typedef {object} PreferencesMessage
+ * @property {"preferences"} show
+ * @property {Topic[]} [topics]
+ * @property {string} [state]
+ * @property {boolean} [blocked] Whether iOS keeps the app from notifying.
+ * @property {Theme} [theme]
+ * @property {Record<string, string>} [strings]
+ * @property {Environment} [environment]
+ * @property {boolean} [preview]
+ *
+ * @typedef {InAppMessage | InboxMessage | PreferencesMessage} Message
  */
 
 export {};

@@ -30,6 +30,9 @@ package enum DeviceAPI {
     /// For an event's properties, or one change of attributes, as JSON.
     package static let maximumPropertiesBytes = 16 << 10
     package static let maximumEventNameBytes = 128
+    package static let maximumTagBytes = 128
+    /// To add at once, and again to remove.
+    package static let maximumTags = 1_000
     package static let maximumPersonIDBytes = 255
     package static let maximumProofBytes = 8 << 10
 }
@@ -68,12 +71,21 @@ package struct SessionRequest: Sendable, Equatable, JSONReadable, JSONRepresenta
     package var proof: String?
     /// Stands in for the proof: the device's current stream, if it is already this person's.
     package var continues: String?
+    /// The anonymous stream that this log-in ended.
+    package var follows: String?
+    /// Whether nobody had logged in on this device before.
+    package var isFirst: Bool
 
-    package init(stream: String, personID: String, proof: String? = nil, continues: String? = nil) {
+    package init(
+        stream: String, personID: String, proof: String? = nil, continues: String? = nil, follows: String? = nil,
+        isFirst: Bool = false
+    ) {
         self.stream = stream
         self.personID = personID
         self.proof = proof
         self.continues = continues
+        self.follows = follows
+        self.isFirst = isFirst
     }
 
     package init(_ field: JSONField) throws {
@@ -81,10 +93,15 @@ package struct SessionRequest: Sendable, Equatable, JSONReadable, JSONRepresenta
         personID = try field["person_id"].string(maximumBytes: DeviceAPI.maximumPersonIDBytes)
         proof = try field["proof"].optional?.text()
         continues = try field["continues"].optional?.streamID()
+        follows = try field["follows"].optional?.streamID()
+        isFirst = try field["is_first"].optional?.bool() ?? false
     }
 
     package var json: JSONValue {
-        .compact(["stream": stream, "person_id": personID, "proof": proof, "continues": continues])
+        .compact([
+            "stream": stream, "person_id": personID, "proof": proof, "continues": continues, "follows": follows,
+            "is_first": isFirst ? true : nil,
+        ])
     }
 }
 

@@ -10,6 +10,9 @@ package struct OutboxEntry: Sendable, Equatable {
         case event(name: String, properties: [String: JSONValue])
         /// Changes the person's attributes; `null` removes one.
         case attributes([String: JSONValue])
+        case tags(adding: [String], removing: [String])
+        /// Turns a topic on or off. It counts as later than the choice that the phone knew, whatever the clocks say.
+        case topic(String, isOn: Bool, replacing: Timestamp?)
         /// Counts once for each device, run and kind, and adds the event `beckon.push_<kind>`.
         case receipt(ReceiptKind, message: String, run: Int64)
         /// Changes a message in the person's inbox.
@@ -36,7 +39,7 @@ package struct OutboxEntry: Sendable, Equatable {
 
 extension OutboxEntry: JSONReadable, JSONRepresentable {
     private enum Kind: String, CaseIterable, JSONRepresentable {
-        case event, attributes, receipt, inbox
+        case event, attributes, tags, topic, receipt, inbox
         case inApp = "in_app"
     }
 
@@ -51,6 +54,12 @@ extension OutboxEntry: JSONReadable, JSONRepresentable {
                     name: field["name"].string(maximumBytes: DeviceAPI.maximumEventNameBytes),
                     properties: field["properties"].optional?.properties() ?? [:])
             case .attributes: try .attributes(field["attributes"].attributes())
+            case .tags:
+                try .tags(adding: field["add"].optional?.tags() ?? [], removing: field["remove"].optional?.tags() ?? [])
+            case .topic:
+                try .topic(
+                    field["topic"].topicName(), isOn: field["on"].bool(),
+                    replacing: field["replaces"].optional?.timestamp())
             case .receipt:
                 try .receipt(field["receipt"].choice(), message: field["message"].string(), run: field["run"].integer())
             case .inbox:
@@ -71,6 +80,10 @@ extension OutboxEntry: JSONReadable, JSONRepresentable {
             ])
         case .attributes(let changes):
             .of(["sequence": sequence, "at": at, "kind": Kind.attributes, "attributes": changes])
+        case .tags(let added, let removed):
+            .of(["sequence": sequence, "at": at, "kind": Kind.tags, "add": added, "remove": removed])
+        case .topic(let name, let isOn, let known):
+            .compact(["sequence": sequence, "at": at, "kind": Kind.topic, "topic": name, "on": isOn, "replaces": known])
         case .receipt(let kind, let message, let run):
             .of(["sequence": sequence, "at": at, "kind": Kind.receipt, "receipt": kind, "message": message, "run": run])
         case .inbox(let action, let message, let run):
@@ -93,6 +106,10 @@ extension JSONField {
             throw invalid("is \(size) bytes of JSON; the limit is \(DeviceAPI.maximumPropertiesBytes)")
         }
         return members
+    }
+
+    package func tags() throws -> [String] {
+        try elements(maximum: DeviceAPI.maximumTags).map { try $0.string(maximumBytes: DeviceAPI.maximumTagBytes) }
     }
 
     /// Properties whose names a template can spell.

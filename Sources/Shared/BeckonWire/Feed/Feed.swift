@@ -21,6 +21,8 @@ package struct Feed: Sendable, Equatable {
     package var unread = 0
     package var inApp: [InAppRecord] = []
     package var inAppRemoved: [String] = []
+    /// All of them; `nil` if they are as they were at the cursor.
+    package var topics: [TopicRecord]?
 
     package init(cursor: String, settings: SDKSettings) {
         self.cursor = cursor
@@ -42,13 +44,14 @@ extension Feed: JSONReadable, JSONRepresentable {
         unread = try Int(field["unread"].optional?.integer(in: 0...Int64(Int32.max)) ?? 0)
         inApp = try field["in_app"].readableElements()
         inAppRemoved = ids("in_app_removed")
+        topics = try field["topics"].optional?.readableElements()
     }
 
     package var json: JSONValue {
         .of([
             "cursor": cursor, "more": hasMore, "reset": isReset, "settings": settings, "inbox_locked": isInboxLocked,
             "inbox": inbox, "inbox_removed": inboxRemoved, "inbox_next": inboxNext, "unread": unread, "in_app": inApp,
-            "in_app_removed": inAppRemoved,
+            "in_app_removed": inAppRemoved, "topics": topics,
         ])
     }
 }
