@@ -5,7 +5,7 @@ import { toastFailure } from "/console/ui/toast.js";
 /** @typedef {{id: string, name: string, picture: string, price: number}} Product */
 /**
  * @typedef {object} Shop
- * @property {"Shop" | "Product" | "Basket" | "Orders" | "Inbox"} screen
+ * @property {"Shop" | "Product" | "Basket" | "Orders" | "Inbox" | "Topics"} screen
  * @property {Product[]} products
  * @property {Product | null} product
  * @property {Product[]} basket
@@ -24,7 +24,7 @@ import { toastFailure } from "/console/ui/toast.js";
  * @property {boolean} is_passive
  * @property {string} at
  */
-/** @typedef {{images?: Record<string, string>, layout?: {type: string}}} SurfaceMessage */
+/** @typedef {{show: string, images?: Record<string, string>, layout?: {type: string}}} SurfaceMessage */
 /**
  * @typedef {object} State
  * @property {"front" | "background" | "closed" | "locked"} mode
@@ -40,7 +40,7 @@ import { toastFailure } from "/console/ui/toast.js";
  * @property {number} queued_bytes
  * @property {Notification[]} notifications
  * @property {Shop} shop
- * @property {Record<"overlay" | "inbox", SurfaceMessage | null>} surfaces
+ * @property {Record<"overlay" | "embedded", SurfaceMessage | null>} surfaces
  */
 
 let lastAction = Promise.resolve();

@@ -55,7 +55,7 @@ function screen() {
   const [status, content, footer] = ["phone-status", "phone-content", "phone-footer"].map((name) =>
     h("div", { class: name }),
   );
-  const [inbox, overlay, alert] = [surface("inbox", "Inbox"), surface("overlay", "In-app message"), banner()];
+  const [embedded, overlay, alert] = [surface("embedded"), surface("overlay"), banner()];
   const home = h("button", {
     type: "button",
     class: "phone-home",
@@ -68,7 +68,7 @@ function screen() {
     status,
     alert.element,
     content,
-    inbox.element,
+    embedded.element,
     footer,
     overlay.element,
     home,
@@ -107,7 +107,7 @@ function screen() {
     home.hidden = !isFront;
     drawStatus(isLocked ? "" : time, state.online, Math.round(state.battery * 100), state.low_power);
     drawFooter(isFront && shop, state.unread);
-    inbox.update(surfaces.inbox, language, isDark);
+    embedded.update(surfaces.embedded, language, isDark);
     overlay.update(isFront ? surfaces.overlay : null, language, isDark);
     alert.update(state);
     // When the control that had the keyboard's focus has gone, the focus stays on the phone.

@@ -30,7 +30,7 @@ const priceList = (rows) =>
 /** @type {(text: string) => HTMLElement} */
 const nothing = (text) => h("p", { class: "shop-empty" }, text);
 
-/** @type {Record<Shop["screen"], (shop: Shop) => Child>} The inbox is the SDK's own page. */
+/** @type {Record<Shop["screen"], (shop: Shop) => Child>} The inbox and the topics are the SDK's own page. */
 const screens = {
   Shop: ({ products }) =>
     h(
@@ -62,6 +62,7 @@ const screens = {
   Orders: ({ orders }) =>
     orders.length ? priceList(orders.map((total, index) => [`Order ${index + 1}`, total])) : nothing("No orders yet."),
   Inbox: () => null,
+  Topics: () => null,
 };
 
 /**
@@ -70,7 +71,7 @@ const screens = {
  * @returns {Child}
  */
 export function shopScreen(shop, person) {
-  if (shop.screen === "Inbox") return null;
+  if (shop.screen === "Inbox" || shop.screen === "Topics") return null;
   const title = shop.product?.name ?? (shop.screen === "Shop" ? "Sample Shop" : shop.screen);
   return h(
     "div",
@@ -86,7 +87,7 @@ export function shopScreen(shop, person) {
  * @returns {Child}
  */
 export function shopFooter(shop, unread) {
-  const counts = { Shop: 0, Basket: shop.basket.length, Orders: 0, Inbox: unread };
+  const counts = { Shop: 0, Basket: shop.basket.length, Orders: 0, Inbox: unread, Topics: 0 };
   const names = /** @type {(keyof typeof counts)[]} */ (Object.keys(counts));
   const current = shop.screen === "Product" ? "Shop" : shop.screen;
   return [

@@ -3,13 +3,15 @@ import { act, whenChanged } from "./link.js";
 
 /** @typedef {import("./link.js").SurfaceMessage} SurfaceMessage */
 
+/** @type {Record<string, string>} By what a message shows. */
+const titles = { in_app: "In-app message", inbox: "Inbox", preferences: "Preferences" };
+
 /**
  * Stands in for a web view: the SDK's own page in a frame, relayed to one of the virtual phone's surfaces.
- * @param {"overlay" | "inbox"} name
- * @param {string} title
+ * @param {"overlay" | "embedded"} name
  * @returns {{element: HTMLElement, update: (message: SurfaceMessage | null, language: string, dark: boolean) => void}}
  */
-export function surface(name, title) {
+export function surface(name) {
   const element = h("div", { class: `phone-surface phone-${name}`, hidden: true });
   const insets = { top: name === "overlay" ? 50 : 0, right: 0, bottom: name === "overlay" ? 30 : 0, left: 0 };
   /** @type {HTMLIFrameElement | null} */
@@ -36,7 +38,9 @@ export function surface(name, title) {
     const images = Object.entries(message.images ?? {}).map(([url, address]) => [url, `/demo/${name}/${address}`]);
     const environment = { language, dark, text_scale: 1, insets };
     latest = Object.assign({}, message, { images: Object.fromEntries(images), environment });
+    const title = titles[message.show];
     if (frame) {
+      frame.title = title;
       if (message.layout?.type !== "banner") frame.style.clipPath = "";
       send();
     } else fill(element, (frame = h("iframe", { src: "/surface/index.html", title })));

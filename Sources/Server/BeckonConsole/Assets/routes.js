@@ -34,6 +34,7 @@ export const appRoutes = [
     page: () => import("./pages/people.js"),
     item: () => import("./pages/person.js"),
   },
+  { name: "topics", title: "Topics", icon: "bell", page: () => import("./pages/topics.js") },
   .../** @type {Route[]} */ ([
     { name: "setup", title: "Set-up guide", icon: "setup", page: () => import("./pages/setup.js") },
     { name: "keys", title: "Keys", icon: "key", page: () => import("./pages/keys.js") },

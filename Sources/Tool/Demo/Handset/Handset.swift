@@ -24,7 +24,8 @@ actor Handset {
     private var arrivals: [String: Timestamp] = [:]
     /// How many links the app has followed in which launch.
     private var followed: (launch: Beckon, links: Int)
-    private var inbox: VirtualSurface?
+    /// The SDK's own view, while the app is on a screen that has one.
+    private var embedded: (screen: Shop.Screen, surface: VirtualSurface)?
 
     init(_ phone: VirtualPhone, courier: Courier) throws {
         self.phone = phone
@@ -82,11 +83,11 @@ actor Handset {
             "notifications": phone.notifications.map { $0.json(arrivedAt: arrivals[$0.id]) }, "shop": shop,
             "unread": phone.beckon.inbox.contents.unreadCount, "pasteboard": phone.pasteboard,
             "holds_push": courier.holdsPush(for: phone), "queued_bytes": status.queuedBytes,
-            "surfaces": JSONValue.of(["overlay": phone.overlay?.message, "inbox": inbox?.message]),
+            "surfaces": JSONValue.of(["overlay": phone.overlay?.message, "embedded": embedded?.surface.message]),
         ])
     }
 
-    func surface(named name: String) -> VirtualSurface? { name == "inbox" ? inbox : phone.overlay }
+    func surface(named name: String) -> VirtualSurface? { name == "embedded" ? embedded?.surface : phone.overlay }
 
     private func enter(_ wanted: Mode) async throws {
         isLocked = wanted == .locked
@@ -109,21 +110,26 @@ actor Handset {
     private func catchUp() {
         if followed.launch !== phone.beckon {
             followed = (phone.beckon, 0)
-            closeInbox()
+            closeEmbedded()
         }
         for link in phone.openedLinks.dropFirst(followed.links) {
             followed.links += 1
             shop.open(link, phone.beckon)
         }
-        if mode == .front, shop.screen == .inbox {
-            inbox = inbox ?? phone.openInboxView(theme: Shop.inboxTheme)
-        } else {
-            closeInbox()
-        }
+        if mode != .front || embedded?.screen != shop.screen { closeEmbedded() }
+        if mode == .front, embedded == nil { embedded = openEmbedded().map { (shop.screen, $0) } }
         arrivals = phone.notifications.reduce(into: [:]) { $0[$1.id] = arrivals[$1.id] ?? Timestamp(Date()) }
     }
 
-    private func closeInbox() { inbox.take()?.close() }
+    private func openEmbedded() -> VirtualSurface? {
+        switch shop.screen {
+        case .inbox: phone.openInboxView(theme: Shop.theme)
+        case .topics: phone.openPreferencesView(theme: Shop.theme)
+        default: nil
+        }
+    }
+
+    private func closeEmbedded() { embedded.take()?.surface.close() }
 
     private func index(of field: JSONField) throws -> Int {
         let id = try field.string()

@@ -27,10 +27,11 @@ struct Shop: JSONRepresentable {
         case basket = "Basket"
         case orders = "Orders"
         case inbox = "Inbox"
+        case topics = "Topics"
     }
 
     /// The console's `--canvas` and `--accent`, in which the app's other screens are drawn.
-    static let inboxTheme: JSONValue = [
+    static let theme: JSONValue = [
         "background": ["light": "#f6f6f8", "dark": "#0f1013"], "accent": ["light": "#4a4fd1", "dark": "#a3a8ff"],
     ]
 

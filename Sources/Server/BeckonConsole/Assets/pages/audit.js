@@ -41,6 +41,8 @@ const pastTenses = {
 
 /** @type {Record<string, string>} Those that the rule does not suit. */
 const actions = {
+  archiveTopic: "Archived topic",
+  chooseTopic: "Recorded a person’s choice",
   deleteFCM: "Deleted the Firebase service account",
   disableTOTP: "Turned off two-step log-in",
   enableTOTP: "Turned on two-step log-in",

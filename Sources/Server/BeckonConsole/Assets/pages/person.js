@@ -13,6 +13,7 @@ import { audienceOf, showExplanation, verdictTones } from "../ui/messages.js";
 import { idOf } from "../ui/people.js";
 import { badge, empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
+import { topicsCard } from "./person-topics.js";
 
 /** @typedef {import("../lib/types.js").Device} Device */
 /** @typedef {import("../lib/types.js").Page} Page */
@@ -89,6 +90,7 @@ export default async function personPage(page) {
       ),
     ),
     card("Devices", {}, devices.load({ person_id: page.id }).element),
+    topicsCard(page),
     card("Inbox", {}, inbox.load().element),
     card("Timeline", {}, timeline.load().element),
   );
