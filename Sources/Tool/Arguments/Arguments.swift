@@ -2,13 +2,13 @@ import BeckonHTTP
 
 /// The options that a command was given, as `--name value` or `--name=value`, and its operand.
 struct Arguments: Sendable {
-    private var values: [String: String] = [:]
+    private var values: [String: [String]] = [:]
 
     init(_ words: [String], for command: Command) throws {
         var rest = words[...]
         while let word = rest.popFirst() {
-            if let operand = command.operand, !word.hasPrefix("-") {
-                guard values.updateValue(word, forKey: operand) == nil else {
+            if let operand = command.operand, word == "-" || !word.hasPrefix("-") {
+                guard values.updateValue([word], forKey: operand) == nil else {
                     throw UsageError("`beckon \(command.name)` takes one \(operand).")
                 }
                 continue
@@ -19,27 +19,30 @@ struct Arguments: Sendable {
             }
             guard let expected = option.value else {
                 guard parts.count == 1 else { throw UsageError("\(option.name) takes no value.") }
-                values[option.name] = ""
+                values[option.name] = [""]
                 continue
             }
             guard let value = parts.count == 2 ? parts[1] : rest.popFirst(), !value.isEmpty, !value.hasPrefix("--")
             else {
                 throw UsageError("\(option.name) needs a value: \(option.name) \(expected)")
             }
-            values[option.name] = value
+            values[option.name, default: []].append(value)
         }
     }
 
-    subscript(name: String) -> String? { values[name] }
+    subscript(name: String) -> String? { values[name]?.last }
+
+    /// Each value of an option that may be repeated.
+    func all(_ name: String) -> [String] { values[name] ?? [] }
 
     func required(_ name: String) throws -> String {
-        guard let value = values[name] else { throw UsageError("\(name) is required.") }
+        guard let value = self[name] else { throw UsageError("\(name) is required.") }
         return value
     }
 
     /// The option's value as `convert` reads it, or `nil` if it was not given.
     func value<Value>(_ name: String, expecting expectation: String, _ convert: (String) -> Value?) throws -> Value? {
-        try values[name].map { text in
+        try self[name].map { text in
             guard let value = convert(text) else {
                 throw UsageError("\(name) must be \(expectation), not \"\(text)\".")
             }
