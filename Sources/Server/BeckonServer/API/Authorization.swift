@@ -37,17 +37,18 @@ extension Call {
             caller = .administratorKey
             return app
         }
-        guard let (keyID, kind, app) = try await presentedKey() else { throw Self.unknownKey }
+        guard let (keyID, kind, scopes, app) = try await presentedKey() else { throw Self.unknownKey }
         guard kind == .secret else {
             throw Problem(403, .forbidden, "This is a public app key, which only registers devices. Use a secret key.")
         }
         guard app.publicID == id else { throw Problem(403, .forbidden, "This key belongs to another app.") }
         caller = .secretKey(id: keyID)
+        self.scopes = scopes
         return app
     }
 
     func authorizeInstall() async throws -> App {
-        guard let (_, kind, app) = try await presentedKey(), kind == .app else {
+        guard let (_, kind, _, app) = try await presentedKey(), kind == .app else {
             throw Problem(401, .unknownAppKey, "The app key is unknown or revoked. It is the one that starts bk_app_.")
         }
         try services.registrationLimit.admit("\(app.id) \(clientAddress)", at: services.clock.uptime)
@@ -71,15 +72,16 @@ extension Call {
     }
 
     /// Read on every call, so that a key revoked on one server stops working on all.
-    private func presentedKey() async throws -> (id: String, KeyKind, App)? {
+    private func presentedKey() async throws -> (id: String, KeyKind, Scopes, App)? {
         let digest = try presentedFingerprint()
         return try await database.read { reader in
             try reader.first(
                 """
-                SELECT keys.public_id, keys.kind, \(sql: App.columns) FROM keys JOIN apps ON apps.id = keys.app_id
+                SELECT keys.public_id, keys.kind, keys.scopes, \(sql: App.columns)
+                FROM keys JOIN apps ON apps.id = keys.app_id
                 WHERE keys.digest = \(digest) AND keys.revoked_at IS NULL
                 """
-            ) { try ($0.next(), $0.next(), App(&$0)) }
+            ) { try ($0.next(), $0.next(), Scopes(&$0), App(&$0)) }
         }
     }
 }

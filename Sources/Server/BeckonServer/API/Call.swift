@@ -15,6 +15,8 @@ struct Call: Sendable {
     var caller = Caller.other
     /// A user's role in the route's app.
     var role: Role?
+    /// Only a secret key can be limited.
+    var scopes = Scopes.unlimited
 
     var database: Database { services.database }
     var now: Timestamp { services.clock.now }

@@ -49,7 +49,7 @@ enum OpenAPI {
         }
         var schemes = [
             "administratorKey": "BECKON_ADMIN_KEY, or the key in the data folder's admin.key.",
-            "secretKey": "One of the app's secret keys, for its backend.",
+            "secretKey": "One of the app's secret keys, for its backend. One that has scopes needs all those listed.",
             "appKey": "The app's public key, which only lets an install register.",
             "deviceCredential": "The secret that a device registered with.",
         ].mapValues { JSONValue.of(["type": "http", "scheme": "bearer", "description": $0]) }
@@ -91,13 +91,14 @@ enum OpenAPI {
             case .device: ["deviceCredential"]
             }
         let roles = route.access == .administrator ? ["administrator"] : route.roles.map(\.rawValue).sorted()
+        let needs = ["session": roles, "secretKey": route.scopes.names ?? ["unlimited"]]
         let responses: JSONValue = [
             String(operation.status): .compact(["description": "Success.", "content": operation.reply]),
             "default": ["$ref": "#/components/responses/Problem"],
         ]
         return .compact([
             "operationId": operation.id, "summary": operation.summary, "parameters": inPath + operation.parameters,
-            "security": schemes.map { JSONValue.object([$0: $0 == "session" ? roles.json : []]) },
+            "security": schemes.map { JSONValue.object([$0: needs[$0, default: []].json]) },
             "responses": responses,
             "requestBody": operation.body.map { JSONValue.of(["required": true, "content": $0]) },
         ])

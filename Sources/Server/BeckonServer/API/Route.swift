@@ -15,6 +15,8 @@ struct Route: Sendable {
     let access: Access
     /// Who among an app's users may call a backend route.
     let roles: Set<Role>
+    /// What a secret key needs for a backend route.
+    private(set) var scopes = Scopes.unlimited
     let operation: Operation
     let handle: @Sendable (Call) async throws -> Response
 
@@ -92,9 +94,16 @@ struct Route: Sendable {
         _ method: String, _ path: String, for roles: Set<Role> = .owners, _ operation: Operation,
         _ handle: @escaping @Sendable (Call, App) async throws -> Response
     ) -> Route {
-        Route(
+        let scopes = Scopes.needed(for: method, path) ?? .unlimited
+        var route = Route(
             method, "/v1/apps/{app}" + path, .backend, roles: roles, operation,
-            after: { try await $0.authorizeBackend(roles) }, handle)
+            after: { try await $0.authorizeBackend(roles) }
+        ) { call, app in
+            try call.scopes.require(scopes)
+            return try await handle(call, app)
+        }
+        route.scopes = scopes
+        return route
     }
 
     /// A route under `/v1/apps/{app}` that no secret key may call, so that a leaked one cannot become a log-in.

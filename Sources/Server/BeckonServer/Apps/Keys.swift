@@ -12,17 +12,18 @@ enum KeyKind: String, CaseIterable, SQLConvertible, JSONRepresentable {
 
 extension Transaction {
     /// Of a secret key, only the fingerprint and the last characters are stored.
-    func createKey(_ kind: KeyKind, named name: String?, for app: Int64, at now: Timestamp) throws
+    func createKey(_ kind: KeyKind, named name: String?, scopes: Scopes = .unlimited, for app: Int64, at now: Timestamp)
+        throws
         -> (id: String, secret: String)
     {
         let id = PublicID.random("key")
         let secret = "bk_\(kind.rawValue)_\([UInt8].random(count: 24).hex)"
         try execute(
             """
-            INSERT INTO keys (public_id, app_id, kind, name, digest, hint, app_key, created_at)
+            INSERT INTO keys (public_id, app_id, kind, name, digest, hint, app_key, scopes, created_at)
             VALUES (
                 \(id), \(app), \(kind), \(name), \(fingerprint(secret)), \(String(secret.suffix(4))),
-                \(kind == .app ? secret : nil), \(now))
+                \(kind == .app ? secret : nil), \(scopes.names?.json), \(now))
             """)
         return (id, secret)
     }
@@ -44,6 +45,7 @@ extension Route {
         "id": .string, "kind": .choice(KeyKind.self), "name": .string.orNull,
         "hint": .string.saying("The key's last four characters."), "created_at": .time, "revoked_at": .time.orNull,
         "key": .string.orNull.saying("A public app key in full; null for a secret key."),
+        "scopes": .array(.choice(Scope.self)).orNull.saying("Null if the key is not limited."),
     ])
 
     static let keys: [Route] = [
@@ -67,15 +69,24 @@ extension Route {
             "POST", "/keys",
             Operation(
                 "createKey", "Creates a key. A secret one is shown only in this reply.",
-                body: .json(.object(["kind": .choice(KeyKind.self), "name": .string.optional])), status: 201,
+                body: .json(
+                    .object([
+                        "kind": .choice(KeyKind.self), "name": .string.optional,
+                        "scopes": .array(.choice(Scope.self)).orNull.optional.saying("Limits a secret key."),
+                    ])), status: 201,
                 reply: .json(.object(["id": .string, "key": .string])))
         ) { call, app in
             let body = try await call.body()
-            try body.allow(only: ["kind", "name"])
+            try body.allow(only: ["kind", "name", "scopes"])
             let kind = try body["kind"].choice(KeyKind.self)
             let name = try body["name"].optional?.string()
+            let scopes = try Scopes(body["scopes"])
+            guard kind == .secret || scopes == .unlimited else {
+                throw FieldError("scopes", "is only for a secret key")
+            }
+            if kind == .secret { try call.scopes.require(scopes, to: "make such a key") }
             let key = try await call.database.write { transaction in
-                let key = try transaction.createKey(kind, named: name, for: app.id, at: call.now)
+                let key = try transaction.createKey(kind, named: name, scopes: scopes, for: app.id, at: call.now)
                 try transaction.audit(call, in: app, subject: key.id, details: body.value)
                 return key
             }
@@ -94,6 +105,13 @@ extension Route {
             Operation("revokeKey", "Revokes a key at once. Devices that registered with an app key keep working.")
         ) { call, app in
             try await call.database.write { transaction in
+                let scopes = try transaction.first(
+                    """
+                    SELECT scopes FROM keys
+                    WHERE app_id = \(app.id) AND public_id = \(call["key"]) AND kind = \(KeyKind.secret)
+                    """
+                ) { try Scopes(&$0) }
+                if let scopes { try call.scopes.require(scopes, to: "revoke that key") }
                 let changed = try transaction.execute(
                     """
                     UPDATE keys SET revoked_at = COALESCE(revoked_at, \(call.now))
@@ -113,7 +131,7 @@ private func listKeys(_ call: Call, _ app: App) async throws -> Response {
     let rows = try await call.database.read { reader in
         try reader.all(
             """
-            SELECT id, public_id, kind, name, hint, created_at, revoked_at, app_key FROM keys
+            SELECT id, public_id, kind, name, hint, created_at, revoked_at, app_key, scopes FROM keys
             WHERE app_id = \(app.id) AND id > \(paging.after[0]) ORDER BY id LIMIT \(paging.rowsToRead)
             """
         ) { row in
@@ -123,6 +141,7 @@ private func listKeys(_ call: Call, _ app: App) async throws -> Response {
                     "id": row.next(String.self), "kind": row.next(KeyKind.self), "name": row.next(String?.self),
                     "hint": row.next(String.self), "created_at": row.next(Timestamp.self),
                     "revoked_at": row.next(Timestamp?.self), "key": row.next(String?.self),
+                    "scopes": Scopes(&row).names,
                 ])
             )
         }

@@ -9,6 +9,7 @@ func previewMessage(_ call: Call, _ app: App) async throws -> Response {
     var preview = MessagePreview(at: call.now)
     let language = preview.noting { try body["language"].optional?.languageTag() }
     let name = preview.noting { try body["person_id"].optional?.string(maximumBytes: DeviceAPI.maximumPersonIDBytes) }
+    if name != nil { try call.scopes.require(.only([.readPeople]), to: "preview with a person's values") }
     let wasSent = preview.noting { try body["sent"].optional?.bool() } ?? false
     let settings = try await call.database.read { try $0.settings(of: app.id) }
     var person: Addressee?

@@ -11,6 +11,7 @@ enum Migrations {
     private static let audiences: [[SQL]] = [
         people,
         topics,
+        scopes, webhooks,
     ]
 
     private static let apps: [SQL] = [

@@ -6,6 +6,7 @@ import { copyable, showOnce } from "../ui/copy.js";
 import { ask, confirm, dialog } from "../ui/dialog.js";
 import { card, screen, twoLines } from "../ui/layout.js";
 import { PagedList } from "../ui/list.js";
+import { scopePicker } from "../ui/scopes.js";
 import { badge, empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
 
@@ -18,6 +19,7 @@ import { table } from "../ui/table.js";
  * @property {string | null} name
  * @property {string} hint
  * @property {string | null} key Only of a public one.
+ * @property {string[] | null} scopes Null if it is not limited.
  * @property {string} created_at
  * @property {string | null} revoked_at
  */
@@ -27,6 +29,9 @@ const consequences = {
   secret: "A backend that uses it is refused at once.",
   app: "New installs of a build that holds it cannot register. Devices that already have keep working.",
 };
+
+/** @type {(key: Key) => string} */
+const reach = ({ kind, scopes }) => (kind === "app" ? "registers devices" : (scopes?.join(", ") ?? "every scope"));
 
 /**
  * @param {Page} page
@@ -39,11 +44,17 @@ export default function keysPage({ api }) {
     const kind = select({ secret: "Secret key, for a backend", app: "App key, to ship in the app" }, "secret", {
       name: "kind",
     });
+    const scopes = scopePicker();
+    kind.addEventListener("change", () => (scopes.element.hidden = kind.value !== "secret"));
+    /** @type {(values: Record<string, any>) => Promise<any>} */
+    const action = ({ name }) =>
+      api.send("POST", "/keys", { name, kind: kind.value, scopes: scopes.element.hidden ? null : scopes.chosen() });
     const created = await ask(
       "New key",
-      { label: "Create key", action: (values) => api.send("POST", "/keys", values) },
+      { label: "Create key", action },
       field("Name", input({ name: "name", required: true }), { hint: "Where it is used, such as “Order service”." }),
       field("Kind", kind),
+      scopes.element,
     );
     if (!created) return;
     list.load();
@@ -65,8 +76,8 @@ export default function keysPage({ api }) {
         [
           {
             title: "Key",
-            kind: "main",
-            cell: (key) => twoLines(key.name ?? kinds[key.kind], `bk_${key.kind}_…${key.hint}`),
+            kind: "main wrapping",
+            cell: (key) => twoLines(key.name ?? kinds[key.kind], `bk_${key.kind}_…${key.hint} · ${reach(key)}`),
           },
           { title: "Created", kind: "optional", cell: (key) => when(key.created_at) },
           {
@@ -95,7 +106,7 @@ export default function keysPage({ api }) {
     h(
       "p",
       { class: "muted" },
-      "An app key only lets an install register. A secret key can send and read everything, so keep it private.",
+      "An app key only lets an install register. Keep a secret key private, and limit it to what its backend needs.",
     ),
     list.load().element,
     card("Identity secret", {
