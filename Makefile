@@ -5,7 +5,7 @@ STRICT := -Xswiftc -warnings-as-errors
 STANDINS := BECKON_STANDINS=1 swift
 STANDINS_PATH := --scratch-path Tests/StandIns/.build
 RUFF := .build/ruff/bin/ruff
-PYHPKE := .build/pyhpke/installed
+PEERS := .build/peers/installed
 PLAYWRIGHT := .build/playwright/installed
 SELENIUM := .build/selenium/installed
 
@@ -34,8 +34,8 @@ debug: packages-build
 	swift build --build-tests
 	$(if $(LINUX),$(STANDINS) build --build-tests $(STANDINS_PATH))
 
-test: export BECKON_TEST_PYHPKE := $(CURDIR)/.build/pyhpke/bin/python
-test: debug packages-test $(PYHPKE)
+test: export BECKON_TEST_PEERS := $(CURDIR)/.build/peers/bin/python
+test: debug packages-test $(PEERS)
 	swift test --skip-build
 	scripts/postgres run swift test --skip-build --filter BeckonServerTests --skip 'DemoTests|Doctor'
 	$(if $(LINUX),$(STANDINS) test --skip-build $(STANDINS_PATH))
@@ -82,10 +82,10 @@ $(RUFF):
 	python3 -m venv .build/ruff
 	.build/ruff/bin/pip install --quiet --disable-pip-version-check 'ruff>=0.14,<0.15'
 
-# A second implementation of HPKE, to test Beckon's against.
-$(PYHPKE):
+# Other implementations of HPKE and of Standard Webhooks, to test Beckon's against.
+$(PEERS):
 	python3 -m venv $(@D)
-	$(@D)/bin/pip install --quiet --disable-pip-version-check 'pyhpke>=0.6,<0.7'
+	$(@D)/bin/pip install --quiet --disable-pip-version-check 'pyhpke>=0.6,<0.7' 'standardwebhooks>=1,<2'
 	touch $@
 
 # It drives Debian's WebKitGTK.

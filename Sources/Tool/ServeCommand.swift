@@ -12,6 +12,7 @@ extension Command {
             Option("--database", "URL", "Use PostgreSQL, which several servers can share: postgres://..."),
             Option("--public-url", "URL", "Where browsers and phones reach the server: https://push.example.com"),
             Option("--behind-proxy", nil, "Take each client's address from the end of X-Forwarded-For."),
+            Option("--allow-webhooks-to", "RANGES", "Private addresses that webhooks may reach: 10.0.0.0/8,127.0.0.1"),
             Option("--web-libraries", "DIR", "Chart.js and the like, for the console. Default: /usr/share/javascript"),
             Option("--log-level", "LEVEL", "debug, info, warning or error. Default: info"),
             Option("--registrations-per-minute", "N", "For each app and client address. Default: 600"),
@@ -33,6 +34,14 @@ extension Command {
         configuration.log = try Log(
             level: arguments.value("--log-level", expecting: "debug, info, warning or error", Log.Level.init) ?? .info)
         if let folder = arguments["--web-libraries"] { configuration.webLibraries = URL(fileURLWithPath: folder) }
+        configuration.webhookRanges = try arguments.all("--allow-webhooks-to").flatMap { $0.split(separator: ",") }.map
+        {
+            guard let range = AddressRange($0.trimmingCharacters(in: .whitespaces)) else {
+                throw UsageError(
+                    "--allow-webhooks-to takes IP addresses and ranges, such as 10.0.0.0/8, not \"\($0)\".")
+            }
+            return range
+        }
         if let address = try arguments.listenAddress() { configuration.address = address }
         if let limit = try arguments.positiveNumber("--registrations-per-minute") {
             configuration.registrationsPerMinute = limit

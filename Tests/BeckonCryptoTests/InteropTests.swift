@@ -4,7 +4,7 @@ import Foundation
 import Testing
 
 /// A Python that has `pyhpke`.
-private let python = ProcessInfo.processInfo.environment["BECKON_TEST_PYHPKE"]
+private let python = ProcessInfo.processInfo.environment["BECKON_TEST_PEERS"]
 
 @Suite(.enabled(if: python != nil, "`make test` installs pyhpke")) struct InteropTests {
     private let key = HPKE.PrivateKey()

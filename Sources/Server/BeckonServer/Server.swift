@@ -32,7 +32,8 @@ package final class Server: Sendable {
                 consoleModules: configuration.consoleModules,
                 registrationLimit: RateLimiter(
                     perMinute: configuration.registrationsPerMinute, of: "registrations from one address"),
-                deviceCallLimit: RateLimiter(perMinute: configuration.deviceCallsPerMinute, of: "calls by one device"))
+                deviceCallLimit: RateLimiter(perMinute: configuration.deviceCallsPerMinute, of: "calls by one device"),
+                webhookSender: WebhookSender(configuration))
             // A lone server need not wait for the leases that it held before it died.
             if !database.isShared { try await database.write { try $0.expireAllLeases() } }
             let router = Router(routes: Route.all, services: services)
@@ -66,7 +67,8 @@ package final class Server: Sendable {
         async let requests: Void = http.shutdown(within: Self.drainSeconds)
         async let pushes: Void = dispatcher.drain(within: Self.drainSeconds)
         async let background: Void = chores.stop()
-        _ = await (requests, pushes, background)
+        async let webhooks: Void = services.webhookSender.stop()
+        _ = await (requests, pushes, background, webhooks)
         await services.censusTaker.stop()
         await services.database.close()
         services.log.info("stopped")
@@ -103,6 +105,7 @@ extension Route {
         links, sdk,
         insight, settings, drafts, media,
         feed, inbox,
+        webhooks, webhookDeliveries,
     ]
 
     static let all = Array(groups.joined())

@@ -24,6 +24,10 @@ package struct ServerConfiguration: Sendable {
     package var deviceCallsPerMinute = 600
     /// Holds the scripts that the console borrows for charts and QR codes.
     package var webLibraries = URL(fileURLWithPath: "/usr/share/javascript")
+    /// Addresses that webhooks may reach although they are not public.
+    package var webhookRanges: [AddressRange] = []
+    /// For webhooks' hosts.
+    package var resolver: Resolver = IPAddress.resolving
     package var clock: any ServerClock = SystemClock()
     package var log = Log.silent
     /// Paths of ES modules that the console loads besides its own.

@@ -17,4 +17,5 @@ struct Services: Sendable {
     let consoleModules: [String]
     let registrationLimit: RateLimiter
     let deviceCallLimit: RateLimiter
+    let webhookSender: WebhookSender
 }

@@ -38,6 +38,13 @@ export const appRoutes = [
   .../** @type {Route[]} */ ([
     { name: "setup", title: "Set-up guide", icon: "setup", page: () => import("./pages/setup.js") },
     { name: "keys", title: "Keys", icon: "key", page: () => import("./pages/keys.js") },
+    {
+      name: "webhooks",
+      title: "Webhooks",
+      icon: "webhook",
+      page: () => import("./pages/webhooks.js"),
+      item: () => import("./pages/webhook.js"),
+    },
     { name: "team", title: "Team", icon: "shield", page: () => import("./pages/team.js") },
     { name: "settings", title: "Settings", icon: "settings", page: () => import("./pages/settings.js") },
     { name: "audit", title: "Audit log", icon: "audit", page: () => import("./pages/audit.js") },

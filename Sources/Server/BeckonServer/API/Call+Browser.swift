@@ -45,7 +45,7 @@ extension Request {
 
 /// An IPv4 or IPv6 address.
 package struct IPAddress: Sendable {
-    private let bytes: [UInt8]
+    let bytes: [UInt8]
 
     package init?(_ text: String) {
         var buffer = [UInt8](repeating: 0, count: 16)

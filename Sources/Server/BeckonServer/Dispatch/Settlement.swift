@@ -33,6 +33,7 @@ extension Transaction {
         let pause = try ledger.blamesSettings ? judge(&ledger, of: sent) : nil
         try insert(into: "outcomes (run_id, person_id, device_id, result, at)", ledger.successes)
         try insert(into: "outcomes (run_id, person_id, device_id, result, reason, detail, at)", ledger.others)
+        try queueWebhooks(forOutcomesOf: sent.targets, run: id, in: sent.app.id, at: now)
         if let activity = sent.receiver.activity {
             for (device, _, _) in ledger.unregisteredDevices {
                 try forgetActivityToken(at: activity, of: device, registeredBy: sent.readAt)

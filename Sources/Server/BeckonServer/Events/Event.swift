@@ -22,5 +22,6 @@ extension Transaction {
             rows.append(app, event.person, event.device, event.name, event.properties.json, event.at, event.message)
         }
         try insert(into: "events (app_id, person_id, device_id, name, properties, at, message)", rows)
+        try queueWebhooks(for: events, in: app, at: now)
     }
 }

@@ -115,6 +115,8 @@ extension Transaction {
             rows.append(run, person, device, Outcome.Result.skipped, Outcome.missingValue, lacking[person], now)
         }
         try insert(into: "outcomes (run_id, person_id, device_id, result, reason, detail, at)", rows)
+        try queueWebhooks(
+            forOutcomesOf: devices.map { Target(person: $0, device: $1, attempts: 0) }, run: run, in: app, at: now)
         try execute("UPDATE runs SET skipped = \(devices.count) WHERE id = \(run)")
         try execute(
             """

@@ -12,7 +12,7 @@ struct Chore: Sendable {
     /// Returns whether there is more to do right away.
     let step: @Sendable (Services) async throws -> Bool
 
-    static let all: [Chore] = []
+    static let all: [Chore] = [.webhooks, .webhookLog]
 }
 
 /// Runs each chore until it is stopped.

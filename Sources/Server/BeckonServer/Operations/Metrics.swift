@@ -10,6 +10,7 @@ final class Metrics: Sendable {
         var requestSeconds = 0.0
         var pushes = ["accepted": 0, "failed": 0, "skipped": 0, "retried": 0]
         var pushesInFlight = 0
+        var webhookTries = ["delivered": 0, "failed": 0]
     }
 
     private let counters = Locked(Counters())
@@ -29,6 +30,10 @@ final class Metrics: Sendable {
             "accepted": tally.accepted, "failed": tally.failed, "skipped": tally.skipped, "retried": tally.retried,
         ]
         counters.withLock { $0.pushes.merge(added, uniquingKeysWith: +) }
+    }
+
+    func countWebhookTry(succeeded: Bool) {
+        counters.withLock { $0.webhookTries[succeeded ? "delivered" : "failed", default: 0] += 1 }
     }
 
     func setPushesInFlight(_ count: Int) { counters.withLock { $0.pushesInFlight = count } }
@@ -59,6 +64,9 @@ final class Metrics: Sendable {
         family(
             "pushes_in_flight", "gauge", "Leased by this server and not yet committed.", [("", counters.pushesInFlight)]
         )
+        family(
+            "webhook_tries_total", "counter", "Requests that this server made to webhooks.",
+            counters.webhookTries.sorted { $0.key < $1.key }.map { ("{result=\"\($0)\"}", $1) })
         family("live_streams", "gauge", "Open on this server.", [("", liveStreams)])
         family("database_up", "gauge", "Whether the database answers.", [("", backlog == nil ? 0 : 1)])
         guard let backlog else { return text }

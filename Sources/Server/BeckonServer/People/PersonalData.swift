@@ -18,5 +18,5 @@ struct PersonalData: Sendable {
     /// Gives an anonymous person's data to the known person whom they turned out to be.
     let merge: @Sendable (_ anonymous: Subject, _ known: Subject, Transaction) throws -> Void
 
-    static let all: [PersonalData] = [.topics]
+    static let all: [PersonalData] = [.topics, .webhooks]
 }

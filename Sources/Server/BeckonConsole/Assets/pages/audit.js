@@ -53,6 +53,8 @@ const actions = {
   putFCM: "Uploaded a Firebase service account",
   refuseLogIn: "A log-in was refused",
   renameSelf: "Changed their name",
+  retryDelivery: "Retried a webhook’s delivery",
+  retryFailedDeliveries: "Retried a webhook’s failed deliveries",
 };
 
 /**

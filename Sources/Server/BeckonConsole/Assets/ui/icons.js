@@ -36,6 +36,7 @@ const paths = {
   shield: "M8 1.8 2.8 3.7C2.8 9 3.8 12.3 8 14.2c4.2-1.9 5.2-5.2 5.2-10.5z",
   up: "M8 13V3M4 7l4-4 4 4",
   warning: "M8 2.2 1.5 13.5h13zM8 6.5v3.2M8 11.6v.1",
+  webhook: "M9 1.8 3.2 9h4.3L7 14.2 12.8 7H8.5z",
 };
 
 /** @typedef {keyof typeof paths} IconName */

@@ -1,0 +1,118 @@
+import BeckonRuntime
+import BeckonWire
+import Foundation
+
+/// How one try at a delivery went.
+struct DeliveryTry: Sendable {
+    /// The receiver's last answer, if it gave one.
+    var answer: CurlHandle.Answer?
+    /// `nil` if it was delivered.
+    var error: String?
+    var seconds = 0.0
+
+    func json(at time: Timestamp) -> JSONValue {
+        .of(["at": time, "status": answer?.status, "error": error, "ms": Int(seconds * 1000)])
+    }
+}
+
+/// Posts to URLs that users chose. It resolves each host itself, and connects only to an address that it has checked.
+final class WebhookClient: Sendable {
+    private struct Refusal: Error {
+        let sentence: String
+    }
+
+    private static let maximumRedirects = 3
+    private static let maximumIdleHandles = 16
+
+    private let policy: AddressPolicy
+    private let resolve: Resolver
+    private let timeLimit: Double
+    private let idle = Locked<[CurlHandle]>([])
+
+    init(policy: AddressPolicy, resolver: @escaping Resolver, timeLimit: Double = 15) {
+        self.policy = policy
+        resolve = resolver
+        self.timeLimit = timeLimit
+    }
+
+    /// Why nothing could be sent there today. A host that cannot be found may yet be set up.
+    func objection(to destination: Destination) async -> String? {
+        await onOwnThread { self.addresses(of: destination).objection }
+    }
+
+    func post(_ body: [UInt8], headers: [String], to destination: Destination) async -> DeliveryTry {
+        await onOwnThread {
+            let clock = SystemClock()
+            let started = clock.uptime
+            var result = DeliveryTry()
+            do throws(Refusal) {
+                try self.follow(destination, noting: &result) { handle, url, address throws(CurlHandle.Failure) in
+                    let left = started + self.timeLimit - clock.uptime
+                    guard left > 0 else { throw CurlHandle.Failure(cause: "Timeout was reached") }
+                    return try handle.post(body, headers: headers, to: url, at: address, seconds: left)
+                }
+            } catch {
+                result.error = error.sentence
+            }
+            result.seconds = clock.uptime - started
+            return result
+        }
+    }
+
+    private typealias Request = (CurlHandle, String, IPAddress) throws(CurlHandle.Failure) -> CurlHandle.Answer
+
+    /// Returns if the request is accepted, at `first` or where that redirects.
+    private func follow(_ first: Destination, noting result: inout DeliveryTry, _ request: Request) throws(Refusal) {
+        var destination = first
+        for _ in 0...Self.maximumRedirects {
+            let answer = try ask(destination, request)
+            result.answer = answer
+            if (200..<300).contains(answer.status) { return }
+            guard let location = answer.location else {
+                throw Refusal(sentence: "\(destination.host) answered \(answer.status).")
+            }
+            guard answer.status == 307 || answer.status == 308 else {
+                throw Refusal(
+                    sentence: "\(destination.host) redirected with \(answer.status), which would lose the body. "
+                        + "Only 307 and 308 are followed.")
+            }
+            guard let next = try? Destination(JSONField(.string(location))), next.isSecure || !destination.isSecure
+            else { throw Refusal(sentence: "\(destination.host) redirected to a URL that is unusable or less secure.") }
+            destination = next
+        }
+        throw Refusal(sentence: "There were more than \(Self.maximumRedirects) redirects.")
+    }
+
+    private func ask(_ destination: Destination, _ request: Request) throws(Refusal) -> CurlHandle.Answer {
+        let (addresses, objection) = addresses(of: destination)
+        if let objection { throw Refusal(sentence: objection) }
+        guard let handle = idle.withLock({ $0.popLast() }) ?? CurlHandle() else {
+            throw Refusal(sentence: "libcurl could not be started.")
+        }
+        defer { idle.withLock { if $0.count < Self.maximumIdleHandles { $0.append(handle) } } }
+        var sentence = "\(destination.host) could not be found."
+        for address in addresses {
+            do {
+                return try request(handle, destination.url, address)
+            } catch {
+                sentence = "\(destination.host) gave no answer: \(error.cause)."
+                guard error.neverConnected else { break }
+            }
+        }
+        throw Refusal(sentence: sentence)
+    }
+
+    /// The addresses that may be used, or why none may. That never gives an address away, as it may be an internal one.
+    private func addresses(of destination: Destination) -> (usable: [IPAddress], objection: String?) {
+        let found = IPAddress(destination.host).map { [$0] } ?? resolve(destination.host)
+        let usable = found.filter { policy.objection(to: $0) == nil }
+        guard usable.isEmpty, let kind = found.first.flatMap(policy.objection) else { return (usable, nil) }
+        let remedy = "The server's operator can allow it with --allow-webhooks-to."
+        return ([], "\(destination.host) leads to a \(kind) address, which webhooks may not reach. \(remedy)")
+    }
+
+    /// Looking up and posting both block, which Swift's few cooperative threads must not.
+    private func onOwnThread<Value: Sendable>(_ work: @escaping @Sendable () -> Value) async -> Value {
+        await withCheckedContinuation { caller in Thread.detachNewThread { caller.resume(returning: work()) } }
+    }
+}
