@@ -97,7 +97,7 @@ extension Route {
     private static let groups: [[Route]] = [
         sessions, profile, joining, users, members, invitations, audit,
         operations, apps, keys, apns, fcm,
-        people,
+        people, attributes, retention,
         devices,
         topics,
         transfer,

@@ -93,6 +93,7 @@ extension Reader {
             try (CallingDevice(id: $0.next(), appID: $0.next()), $0.next(Timestamp?.self))
         }
         guard let (device, revokedAt) = found else {
+            try refuseErasedDevice(where: condition)
             throw Problem(401, .unknownDevice, "No device has this credential.")
         }
         guard revokedAt == nil else { throw Problem(401, .deviceRevoked, "This device was revoked.") }

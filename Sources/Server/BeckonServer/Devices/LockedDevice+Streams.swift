@@ -3,6 +3,9 @@ import BeckonWire
 
 /// One spell of a device as one person.
 struct Stream {
+    /// Stands for the person of a stream whose entries are thrown away.
+    static let erasedPerson: Int64 = 0
+
     let personID: Int64
     /// `nil` until a session is opened.
     let externalID: String?
@@ -10,6 +13,14 @@ struct Stream {
     let hasEnded: Bool
     /// Of the latest proof that was shown for it.
     var proofExpiry: Timestamp?
+    /// The id that the session was opened under, if the backend has changed it since.
+    var formerID: String?
+    /// What the person had before this anonymous stream joined them, which its late entries must not override.
+    var keptAttributes: [String] = []
+
+    var isErased: Bool { personID == Self.erasedPerson }
+
+    func belongs(to id: String) -> Bool { externalID == id || formerID == id }
 }
 
 extension LockedDevice {
@@ -46,7 +57,8 @@ extension LockedDevice {
     ///   - checkProof: Returns when the request's proof expires, or `nil` if the app asks for none.
     func openSession(_ request: SessionRequest, checkProof: () throws -> Timestamp?) throws {
         let stream = try stream(named: request.stream)
-        guard stream.externalID != request.personID else {
+        guard !stream.isErased else { return }
+        guard !stream.belongs(to: request.personID) else {
             if request.proof != nil { try renew(request.stream, after: stream.proofExpiry, checkProof) }
             return
         }
@@ -55,25 +67,21 @@ extension LockedDevice {
         }
         let current = try currentStreamName()
         let continued = try request.continues == current ? current.flatMap(existingStream) : nil
-        let isContinued = continued?.externalID == request.personID && continued?.hasEnded == false
-        let expiry = try isContinued ? continued?.proofExpiry : checkProof()
+        let voucher = continued.flatMap { $0.belongs(to: request.personID) && !$0.hasEnded ? $0 : nil }
+        let expiry = try voucher == nil ? checkProof() : voucher?.proofExpiry
 
-        let person = try transaction.person(externalID: request.personID, in: appID, at: now)
+        let person = try voucher?.personID ?? transaction.person(externalID: request.personID, in: appID, at: now)
+        // Held, so that the person cannot be erased without this device.
+        _ = try transaction.lockAttributes(of: person)
+        if current == request.stream, !stream.hasEnded { try transaction.move(device: id, in: appID, to: person) }
+        // The anonymous person held the stream's place while its proof was awaited.
+        try transaction.merge(stream.personID, into: person, in: appID, at: now)
         try transaction.execute(
             """
-            UPDATE streams SET person_id = \(person), proof_expires_at = \(expiry)
+            UPDATE streams SET person_id = \(person), proof_expires_at = \(expiry), former_id = \(voucher?.formerID)
             WHERE device_id = \(id) AND name = \(request.stream)
             """)
         try transaction.publish(FeedTopic.device(id))
-        if current == request.stream, !stream.hasEnded { try transaction.move(device: id, in: appID, to: person) }
-        try handOverActivities(from: stream.personID, to: person)
-        // The anonymous person only held the stream's place, and has no history.
-        let deleted = try transaction.execute(
-            """
-            DELETE FROM people WHERE id = \(stream.personID)
-                AND NOT EXISTS (SELECT 1 FROM devices WHERE id = \(id) AND person_id = \(stream.personID))
-            """)
-        if deleted > 0 { try transaction.forgetFeed(of: stream.personID) }
     }
 
     /// A proof that has run out changes nothing, and is no error: it may be the first request, repeated after a lost reply.
@@ -86,20 +94,22 @@ extension LockedDevice {
         } catch let problem as Problem where problem.code == .expiredProof {}
     }
 
-    private func currentStreamName() throws -> String? {
+    func currentStreamName() throws -> String? {
         try transaction.required("SELECT stream FROM devices WHERE id = \(id)", as: String?.self)
     }
 
-    private func existingStream(named name: String) throws -> Stream? {
+    func existingStream(named name: String) throws -> Stream? {
         try transaction.first(
             """
-            SELECT s.person_id, p.external_id, s.last_sequence, s.has_ended, s.proof_expires_at
-            FROM streams s JOIN people p ON p.id = s.person_id WHERE s.device_id = \(id) AND s.name = \(name)
+            SELECT s.person_id, p.external_id, s.last_sequence, s.has_ended, s.proof_expires_at, s.former_id,
+                s.kept_attributes
+            FROM streams s LEFT JOIN people p ON p.id = s.person_id WHERE s.device_id = \(id) AND s.name = \(name)
             """
         ) {
             try Stream(
                 personID: $0.next(), externalID: $0.next(), lastSequence: $0.next(), hasEnded: $0.next(),
-                proofExpiry: $0.next())
+                proofExpiry: $0.next(), formerID: $0.next(),
+                keptAttributes: $0.next(JSONValue?.self)?.array?.compactMap(\.string) ?? [])
         }
     }
 }

@@ -21,6 +21,7 @@ struct LockedDevice {
     {
         let digest = fingerprint(credential.secret)
         if try !transaction.exists("SELECT 1 FROM devices WHERE credential_digest = \(digest)") {
+            try transaction.refuseErasedDevice(where: "credential_digest = \(digest)")
             let person = try transaction.person(externalID: nil, in: app.id, at: now)
             try transaction.execute(
                 """
@@ -44,10 +45,10 @@ struct LockedDevice {
             "app_version": state.appVersion, "sdk_version": state.sdkVersion, "os_version": state.osVersion,
             "model": state.model, "position": state.position, "advertising_id": state.advertisingID,
         ])
-        let claims = try [
-            state.token.map { try claim($0, .apns) }, state.firebaseToken.map { try claim($0, .firebase) },
-        ]
-        let inheritsOptOut = claims.contains(true)
+        let inheritances = try [
+            state.token.flatMap { try claim($0, .apns) }, state.firebaseToken.flatMap { try claim($0, .firebase) },
+        ].compactMap { $0 }
+        let inheritsOptOut = inheritances.contains(where: \.hadOptedOut)
         let isUnsubscribed = state.pushEnabled.map(!) ?? (inheritsOptOut ? true : nil)
         // Registering again disproves `token_unregistered`, but the same token would be refused the same way.
         try transaction.execute(
@@ -65,6 +66,9 @@ struct LockedDevice {
             WHERE id = \(id)
             """)
         try enter(stream: state.stream)
+        for person in inheritances.compactMap(\.importedPerson) {
+            try transaction.merge(person, into: owner(), in: appID, at: now)
+        }
         try storeActivityTokens(of: state)
     }
 
@@ -85,22 +89,31 @@ struct LockedDevice {
         try transaction.publish(FeedTopic.device(id))
     }
 
-    /// Takes the token from whichever device had it, and returns whether that one had opted out.
+    /// What a token brings from the device that had it before.
+    private struct Inheritance {
+        let hadOptedOut: Bool
+        /// The owner of an imported device, whose history follows the token if they are anonymous.
+        let importedPerson: Int64?
+    }
+
+    /// Takes the token from whichever device had it.
     /// An imported device was only a stand-in for this one, and goes.
-    private func claim(_ token: String, _ kind: TokenKind) throws -> Bool {
+    private func claim(_ token: String, _ kind: TokenKind) throws -> Inheritance? {
         let digest = kind.digest(of: token)
         let holder = try transaction.value(
             "SELECT device_id FROM token_claims WHERE app_id = \(appID) AND digest = \(digest) \(dialect: .locked)",
             as: Int64.self)
         guard let holder else {
             try transaction.execute("INSERT INTO token_claims VALUES (\(appID), \(digest), \(id))")
-            return false
+            return nil
         }
-        guard holder != id else { return false }
+        guard holder != id else { return nil }
         try transaction.execute(
             "UPDATE token_claims SET device_id = \(id) WHERE app_id = \(appID) AND digest = \(digest)")
         let hadOptedOut = try transaction.exists("SELECT 1 FROM devices WHERE id = \(holder) AND is_unsubscribed = 1")
-        if try transaction.exists("SELECT 1 FROM devices WHERE id = \(holder) AND credential_digest IS NULL") {
+        let importedPerson = try transaction.value(
+            "SELECT person_id FROM devices WHERE id = \(holder) AND credential_digest IS NULL", as: Int64.self)
+        if importedPerson != nil {
             try transaction.handOverPushes(of: holder, to: id, in: appID)
             try transaction.deleteDevice(holder)
         }
@@ -108,21 +121,32 @@ struct LockedDevice {
         let losses = try transaction.execute(
             "UPDATE devices SET token = NULL, fcm_token = NULL WHERE id = \(holder) AND \(sql: kind.column) = \(token)")
         if losses > 0 { try transaction.forgetActivityTokens(of: holder) }
-        return hadOptedOut
+        return Inheritance(hadOptedOut: hadOptedOut, importedPerson: importedPerson)
     }
 }
 
 extension Reader {
     func snapshot(of caller: CallingDevice) throws -> DeviceSnapshot {
         guard let device = try device(caller.id, in: caller.appID) else {
+            try refuseErasedDevice(where: "id = \(caller.id)")
             throw Problem(401, .unknownDevice, "This device was unregistered.")
+        }
+        var phoneNumber = device.attributes[AttributeRules.phoneNumber].map { $0.string ?? $0.description }
+        if phoneNumber != nil, try attributeRules(of: caller.appID).serverOnly.contains(AttributeRules.phoneNumber) {
+            phoneNumber = nil
         }
         let person = Person(
             key: PublicID.person(device.personID), externalID: device.externalID,
-            phoneNumber: device.attributes["phone_number"].map { $0.string ?? $0.description })
+            phoneNumber: phoneNumber)
         return try DeviceSnapshot(
             deviceID: PublicID.device(device.id), revision: device.revision, person: person, status: device.status,
             serverCanPush: hasCredentials(for: device, in: caller.appID))
+    }
+
+    /// To the SDK it is a revoked device, so the phone forgets its person and stays silent.
+    func refuseErasedDevice(where condition: SQL) throws {
+        guard try value("SELECT id FROM erased_devices WHERE \(sql: condition)", as: Int64.self) != nil else { return }
+        throw Problem(401, .deviceRevoked, "This device was erased, with its person.")
     }
 
     /// For one of its tokens, or while it has none, for either kind.

@@ -29,6 +29,7 @@ struct Upload: Sendable {
     func store(for device: LockedDevice) throws -> OutboxReply {
         let transaction = device.transaction
         let state = try device.stream(named: stream)
+        guard !state.isErased else { return OutboxReply(acknowledged: entries.last?.sequence ?? 0, refused: []) }
         var reply = OutboxReply(acknowledged: state.lastSequence, refused: unreadable)
         var events = EventBatch(of: device, by: state.personID)
 
@@ -38,8 +39,9 @@ struct Upload: Sendable {
                 switch entry.content {
                 case .event(let name, let properties):
                     events.add(name, properties, at: entry.at, from: entry.origin)
-                case .attributes(let changes): try transaction.changeAttributes(of: state.personID, changes)
-                case .tags: throw FieldError("kind", "is `tags`, which this server does not store")
+                case .attributes(let changes): try device.changeAttributes(changes, in: state)
+                case .tags(let adding, let removing):
+                    try transaction.changeTags(of: state.personID, in: device.appID, adding: adding, removing: removing)
                 case .topic(let name, let isOn, let known):
                     try device.choose(topic: name, isOn: isOn, knew: known, for: state.personID, at: entry.at)
                 case .receipt(let kind, let message, let run):

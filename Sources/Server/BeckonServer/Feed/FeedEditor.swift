@@ -95,7 +95,9 @@ struct FeedEditor {
             """
             SELECT \(sql: FeedPost.columns) FROM feed_posts
             WHERE app_id = \(app) AND position > \(feeds[person]?.position ?? 0) AND position <= \(newest)
-                AND (last_person >= \(person) OR channel = \(FeedChannel.inApp) AND expires_at > \(now))
+                AND (last_person >= \(person) OR channel = \(FeedChannel.inApp) AND expires_at > \(now)
+                    OR is_withdrawn = 1 AND (SELECT 1 FROM feed_items i
+                        WHERE i.person_id = \(person) AND i.run_id = feed_posts.run_id LIMIT 1) = 1)
             ORDER BY position
             """, FeedPost.init)
         let recipients = try values(named: Array(Set(posts.flatMap(\.usedValues))))

@@ -23,6 +23,7 @@ struct Evidence {
     private let feed: FeedEvidence
     private let knownSince: Timestamp
     private let devices: [OwnDevice]
+    private let pruned: Set<Int64>
     private var outcomes: [Int64: [StoredOutcome]] = [:]
     private var receipts: [Push: Set<ReceiptKind>] = [:]
     /// The reason of each push that waits for another try.
@@ -37,6 +38,7 @@ struct Evidence {
         knownSince =
             try reader.value("SELECT created_at FROM people WHERE id = \(person)", as: Timestamp.self) ?? app.createdAt
         feed = try FeedEvidence(of: person, knownSince: knownSince, in: ids, reader, at: now)
+        pruned = try reader.pruned(among: ids)
         devices = try reader.all(
             """
             SELECT id, after_run, created_at FROM devices WHERE app_id = \(app.id) AND person_id = \(person)
@@ -81,6 +83,7 @@ struct Evidence {
 
     /// `run` is one of those that were read.
     func explain(_ run: Run) -> Explanation {
+        if pruned.contains(run.id) { return .pruned }
         // An inbox or in-app part is the person's, whatever devices they have.
         if feed.unpublished.contains(run.id), let held = Explanation([Fate(awaiting: run, retry: nil)]) { return held }
         var pushes = fates(in: run)

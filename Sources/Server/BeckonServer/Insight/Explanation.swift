@@ -7,6 +7,7 @@ struct Explanation: Sendable, Equatable, JSONRepresentable {
         case opened, delivered, accepted, waiting
         case notDelivered = "not_delivered"
         case notTargeted = "not_targeted"
+        case unknown
     }
 
     static let schema = Schema.object([
@@ -15,6 +16,10 @@ struct Explanation: Sendable, Equatable, JSONRepresentable {
     ])
 
     static let sendAgain = "Send it to them again if they should have it."
+
+    static let pruned = Explanation(
+        verdict: .unknown,
+        sentence: "The message is older than the app keeps outcomes, so what became of it for this person is gone.")
 
     let verdict: Verdict
     let sentence: String

@@ -35,6 +35,8 @@ struct FeedEvidence {
             """
             SELECT sent_at IS NULL, COALESCE(position, 0) > COALESCE((SELECT position FROM feeds WHERE person_id = \(person)), 0),
                 (SELECT m.public_id FROM runs r CROSS JOIN messages m WHERE r.id = run_id AND m.id = r.message_id),
+                (SELECT 1 FROM feed_items i WHERE i.person_id = \(person) AND i.run_id = feed_posts.run_id
+                    AND i.channel = \(FeedChannel.inbox)) IS NOT NULL,
                 \(sql: FeedPost.columns)
             FROM feed_posts WHERE run_id \(in: runs) ORDER BY run_id, channel
             """
@@ -42,9 +44,11 @@ struct FeedEvidence {
             let (isUnpublished, isAhead, message) = try (
                 row.next(Bool.self), row.next(Bool.self), row.next(String.self)
             )
-            let post = try FeedPost(&row)
-            if post.predates(person) { earlier.insert(post.run) }
-            if post.predates(person), post.channel == .inbox {
+            // An earlier broadcast can have come with the person's anonymous history.
+            let (isInInbox, post) = try (row.next(Bool.self), FeedPost(&row))
+            let isEarlier = post.predates(person) && !isInInbox
+            if isEarlier { earlier.insert(post.run) }
+            if isEarlier, post.channel == .inbox {
                 earlierInboxes.insert(post.run)
             } else if isUnpublished {
                 unpublished.insert(post.run)

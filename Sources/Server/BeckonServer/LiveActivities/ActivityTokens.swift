@@ -34,12 +34,6 @@ extension LockedDevice {
         try transaction.insert(
             into: "activity_tokens (device_id, starts, name, app_id, token, person_id, registered_at)", rows)
     }
-
-    /// For the activities that began while a log-in was waiting for its proof.
-    func handOverActivities(from placeholder: Int64, to person: Int64) throws {
-        try transaction.execute(
-            "UPDATE activity_tokens SET person_id = \(person) WHERE device_id = \(id) AND person_id = \(placeholder)")
-    }
 }
 
 extension Transaction {

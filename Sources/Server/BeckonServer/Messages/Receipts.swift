@@ -38,7 +38,9 @@ extension Transaction {
     ///
     /// Without an extension, an app first hears of a push when it is opened or dismissed, so those imply `received`.
     func store(_ kind: ReceiptKind, in run: Int64, by device: Int64, at time: Timestamp) throws -> [Receipt] {
-        try (kind == .received ? [kind] : [.received, kind]).filter { kind in
+        // Without its earlier receipts, a repeat could not be told from a first.
+        guard try pruned(among: [run]).isEmpty else { return [] }
+        return try (kind == .received ? [kind] : [.received, kind]).filter { kind in
             try execute("INSERT INTO receipts VALUES (\(run), \(device), \(kind), \(time)) ON CONFLICT DO NOTHING") > 0
         }.map { Receipt(run: run, kind: $0, at: time) }
     }

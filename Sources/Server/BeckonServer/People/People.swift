@@ -22,6 +22,15 @@ struct Attributes: Sendable, Equatable {
         }
         values = merged
     }
+
+    /// With those of `other` that are missing here, as far as they fit.
+    func filled(from other: Attributes) -> Attributes {
+        let missing = other.values.filter { values[$0.key] == nil }
+        var filled = self
+        if (try? filled.apply(missing)) != nil { return filled }
+        for (name, value) in missing.sorted(by: { $0.key < $1.key }) { try? filled.apply([name: value]) }
+        return filled
+    }
 }
 
 extension Reader {
@@ -50,6 +59,10 @@ extension Transaction {
     /// The person with `externalID`, created if need be; or, for `nil`, a new anonymous person.
     func person(externalID: String?, in app: Int64, at now: Timestamp) throws -> Int64 {
         if let externalID, let id = try personID(externalID: externalID, in: app) { return id }
+        return try createPerson(externalID: externalID, in: app, at: now)
+    }
+
+    func createPerson(externalID: String?, in app: Int64, at now: Timestamp) throws -> Int64 {
         let externalID = externalID?.asExternalID
         let id: Int64 = try required(
             """
@@ -60,22 +73,29 @@ extension Transaction {
         return id
     }
 
-    func changeAttributes(of person: Int64, _ changes: [String: JSONValue]) throws {
-        let stored: (app: Int64, attributes: JSONValue)? = try first(
-            "SELECT app_id, attributes FROM people WHERE id = \(person) \(dialect: .locked)"
-        ) { try ($0.next(), $0.next()) }
-        guard let stored else { throw DatabaseError(.failed, "Person \(person) is missing.") }
-        var attributes = Attributes(stored.attributes)
-        try attributes.apply(changes)
+    /// Holds the person's row, under which their attributes and tags change.
+    func lockAttributes(of person: Int64) throws -> Attributes {
+        let stored = try value(
+            "SELECT attributes FROM people WHERE id = \(person) \(dialect: .locked)", as: JSONValue.self)
+        guard let stored else { throw DatabaseError.personGone }
+        return Attributes(stored)
+    }
+
+    func store(_ attributes: Attributes, over before: Attributes, of person: Int64, in app: Int64) throws {
+        guard attributes != before else { return }
         try execute("UPDATE people SET attributes = \(attributes.values.json) WHERE id = \(person)")
-        try noteAttributeNames(Set(attributes.values.keys.filter { stored.attributes[$0] == nil }), in: stored.app)
+        try noteAttributeNames(Set(attributes.values.keys).subtracting(before.values.keys), in: app)
+    }
+
+    func noteAttributeNames(_ names: Set<String>, in app: Int64) throws {
+        try note(names, in: "attribute_names", of: app)
     }
 
     /// In order of name, so that two imports that bring the same new names cannot deadlock.
-    func noteAttributeNames(_ names: Set<String>, in app: Int64) throws {
+    func note(_ names: Set<String>, in table: SQL, of app: Int64) throws {
         var rows = Rows()
         for name in names.sorted() { rows.append(app, name) }
-        try insert(into: "attribute_names (app_id, name)", rows, onConflict: "ON CONFLICT DO NOTHING")
+        try insert(into: "\(sql: table) (app_id, name)", rows, onConflict: "ON CONFLICT DO NOTHING")
     }
 }
 

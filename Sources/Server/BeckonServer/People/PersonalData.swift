@@ -1,7 +1,7 @@
 import BeckonDatabase
 import BeckonWire
 
-/// What one feature keeps about a person. Export, erasure and a first log-in each go through ``all``.
+/// What one feature keeps about a person. Export, erasure and a first log-in each go through every one.
 struct PersonalData: Sendable {
     /// A person, as they are before the change.
     struct Subject: Sendable {
@@ -14,8 +14,9 @@ struct PersonalData: Sendable {
     /// Its member in an export.
     let name: String
     let export: @Sendable (Subject, Reader) throws -> JSONValue
+    /// Runs again some minutes later, when the person's row and id are gone.
     let erase: @Sendable (Subject, Transaction) throws -> Void
-    /// Gives an anonymous person's data to the known person whom they turned out to be.
+    /// Gives an anonymous person's data to the known person whom they turned out to be. It runs at every log-in.
     let merge: @Sendable (_ anonymous: Subject, _ known: Subject, Transaction) throws -> Void
 
     static let all: [PersonalData] = [.topics, .webhooks]
