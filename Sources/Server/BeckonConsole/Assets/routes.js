@@ -35,6 +35,7 @@ export const appRoutes = [
     item: () => import("./pages/person.js"),
   },
   { name: "topics", title: "Topics", icon: "bell", page: () => import("./pages/topics.js") },
+  { name: "attributes", title: "Attributes", icon: "braces", page: () => import("./pages/attributes.js") },
   .../** @type {Route[]} */ ([
     { name: "setup", title: "Set-up guide", icon: "setup", page: () => import("./pages/setup.js") },
     { name: "keys", title: "Keys", icon: "key", page: () => import("./pages/keys.js") },

@@ -20,6 +20,7 @@
  * @property {string} key
  * @property {string | null} person_id
  * @property {Record<string, unknown>} attributes
+ * @property {string[]} [tags]
  * @property {number} [devices]
  * @property {string} created_at
  */

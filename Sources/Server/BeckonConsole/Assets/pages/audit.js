@@ -24,7 +24,9 @@ const pastTenses = {
   cancel: "Cancelled",
   change: "Changed",
   create: "Created",
+  declare: "Declared",
   delete: "Deleted",
+  erase: "Erased",
   export: "Exported",
   import: "Imported",
   pause: "Paused",
@@ -43,6 +45,7 @@ const pastTenses = {
 const actions = {
   archiveTopic: "Archived topic",
   chooseTopic: "Recorded a person’s choice",
+  changePersonID: "Changed a person’s ID",
   deleteFCM: "Deleted the Firebase service account",
   disableTOTP: "Turned off two-step log-in",
   enableTOTP: "Turned on two-step log-in",

@@ -1,19 +1,20 @@
 import { path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { date, personName, reportName, valueText, when, words } from "../lib/format.js";
+import { personName, reportName, valueText, when, words } from "../lib/format.js";
 import { canSend, isOwner } from "../lib/session.js";
 import { poll } from "../lib/timing.js";
 import { button, linkButton } from "../ui/controls.js";
 import { deviceDetails, deviceName, statusBadge } from "../ui/devices.js";
 import { confirm, dialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
-import { card, facts, screen, twoLines } from "../ui/layout.js";
+import { card, screen, twoLines } from "../ui/layout.js";
 import { PagedList } from "../ui/list.js";
 import { audienceOf, showExplanation, verdictTones } from "../ui/messages.js";
 import { idOf } from "../ui/people.js";
 import { badge, empty } from "../ui/states.js";
 import { table } from "../ui/table.js";
 import { topicsCard } from "./person-topics.js";
+import { privacyCard, profileCards } from "./person-profile.js";
 
 /** @typedef {import("../lib/types.js").Device} Device */
 /** @typedef {import("../lib/types.js").Page} Page */
@@ -65,34 +66,15 @@ export default async function personPage(page) {
   };
   const compose = `${page.href("compose")}?${new URLSearchParams({ to: idOf(person) })}`;
   const actions = [button("Check a message", checkMessage), canSend(page.app) && linkButton("Write to them", compose)];
-  const attributes = Object.entries(person.attributes);
   return screen(
     personName(person),
     { back: ["People", page.href("people")], actions },
-    h(
-      "div",
-      { class: "grid" },
-      card(
-        "Profile",
-        {},
-        facts([
-          ["Your ID", person.person_id],
-          ["Beckon’s key", person.key],
-          ["First seen", date(person.created_at)],
-        ]),
-      ),
-      card(
-        "Attributes",
-        {},
-        attributes.length > 0
-          ? facts(attributes.map(([name, value]) => [name, h("bdi", { class: "words" }, valueText(value))]))
-          : h("p", { class: "muted" }, "None. The app and your backend can set them."),
-      ),
-    ),
+    profileCards(page, person),
     card("Devices", {}, devices.load({ person_id: page.id }).element),
     topicsCard(page),
     card("Inbox", {}, inbox.load().element),
     card("Timeline", {}, timeline.load().element),
+    privacyCard(page, person),
   );
 }
 

@@ -4,6 +4,7 @@ import { credentialsPanel } from "../ui/credentials.js";
 import { form } from "../ui/form.js";
 import { card, screen } from "../ui/layout.js";
 import { toast } from "../ui/toast.js";
+import { retentionCard } from "./settings-retention.js";
 
 /** @typedef {import("../lib/types.js").Page} Page */
 
@@ -81,6 +82,7 @@ export default async function settingsPage({ api, app }) {
           ),
         ),
       ),
+      await retentionCard(api),
       card(
         "SDK settings",
         { hint: "Devices pick these up at their next sync." },
