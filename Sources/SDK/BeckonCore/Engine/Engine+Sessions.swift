@@ -48,7 +48,9 @@ extension Engine {
         let oldest = vault.state.streams.first { $0.needsSession && $0.belongs(to: person) }
         let target = stream.continues == nil ? oldest ?? stream : stream
         let proof = vault.secrets.proofs[stream.key]
-        let request = SessionRequest(stream: target.id, personID: person, proof: proof, continues: stream.continues)
+        let request = SessionRequest(
+            stream: target.id, personID: person, proof: proof, continues: stream.continues, follows: target.follows,
+            isFirst: target.isFirst)
         do {
             try accept(await call(.openSession, request, vault), in: vault)
             proofs.refusals[target.key] = nil

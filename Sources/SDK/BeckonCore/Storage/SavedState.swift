@@ -10,6 +10,10 @@ struct EntryStream: Equatable {
     var hasSession = false
     /// The id of the stream that this one replaced after a restore, which may stand in for a proof.
     var continues: String?
+    /// The id of the anonymous stream that this log-in ended. Only the phone knows the order of its streams.
+    var follows: String?
+    /// Nobody had logged in on this device before.
+    var isFirst = false
 
     var needsSession: Bool { person != nil && !hasSession }
 
@@ -54,6 +58,7 @@ struct SavedState: Equatable {
     /// Streams that the device has left, oldest first.
     var earlier: [EntryStream] = []
     var current = EntryStream(person: nil)
+    var hasLoggedIn = false
     var consent: Bool?
     var owesWithdrawal = false
     var hasSentWithdrawal = false
@@ -73,7 +78,12 @@ struct SavedState: Equatable {
     mutating func startStream(for person: String?) {
         current.continues = nil
         earlier.append(current)
-        current = EntryStream(person: person)
+        var next = EntryStream(person: person)
+        if person != nil {
+            (next.follows, next.isFirst) = (current.person == nil ? current.id : nil, !hasLoggedIn)
+            hasLoggedIn = true
+        }
+        current = next
     }
 
     /// Starts a new stream for the same person, as the server may have seen more of this one than the phone recalls.
@@ -131,11 +141,15 @@ extension EntryStream: JSONReadable, JSONRepresentable {
     init(_ field: JSONField) throws {
         try self.init(
             key: field["key"].text(), id: field["id"].text(), person: field["person"].optional?.text(),
-            hasSession: field["has_session"].bool(), continues: field["continues"].optional?.text())
+            hasSession: field["has_session"].bool(), continues: field["continues"].optional?.text(),
+            follows: field["follows"].optional?.text(), isFirst: field["is_first"].optional?.bool() ?? false)
     }
 
     var json: JSONValue {
-        .compact(["key": key, "id": id, "person": person, "has_session": hasSession, "continues": continues])
+        .compact([
+            "key": key, "id": id, "person": person, "has_session": hasSession, "continues": continues,
+            "follows": follows, "is_first": isFirst,
+        ])
     }
 }
 
@@ -150,6 +164,7 @@ extension SavedState: StoredDocument {
         epoch = try field["epoch"].integer(in: 0...(1 << 40))
         earlier = try field["earlier_streams"].elements().map(EntryStream.init)
         current = try EntryStream(field["stream"])
+        hasLoggedIn = try field["has_logged_in"].optional?.bool() ?? true
         consent = try field["consent"].optional?.bool()
         owesWithdrawal = try field["owes_withdrawal"].bool()
         hasSentWithdrawal = try field["has_sent_withdrawal"].bool()
@@ -171,7 +186,7 @@ extension SavedState: StoredDocument {
             "owes_withdrawal": owesWithdrawal, "has_sent_withdrawal": hasSentWithdrawal, "push_enabled": pushEnabled,
             "pause_start": pause?.start,
             "pause_seconds": pause?.seconds, "origin": origin?.message, "origin_at": origin?.at, "dropped": dropped,
-            "refused": refused, "settings": settings, "app_unread": appUnreadCount,
+            "refused": refused, "settings": settings, "app_unread": appUnreadCount, "has_logged_in": hasLoggedIn,
         ])
     }
 }

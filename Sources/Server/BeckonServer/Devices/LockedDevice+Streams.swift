@@ -73,6 +73,9 @@ extension LockedDevice {
         let person = try voucher?.personID ?? transaction.person(externalID: request.personID, in: appID, at: now)
         // Held, so that the person cannot be erased without this device.
         _ = try transaction.lockAttributes(of: person)
+        if let anonymous = request.follows, anonymous != request.stream {
+            try joinHistory(of: anonymous, to: person, isFirstLogIn: request.isFirst)
+        }
         if current == request.stream, !stream.hasEnded { try transaction.move(device: id, in: appID, to: person) }
         // The anonymous person held the stream's place while its proof was awaited.
         try transaction.merge(stream.personID, into: person, in: appID, at: now)

@@ -111,7 +111,12 @@ extension Route {
         ]))
 
     private static let session = Operation.Content.json(
-        .object(["stream": .string, "person_id": .string, "proof": .string.optional, "continues": .string.optional]))
+        .object([
+            "stream": .string, "person_id": .string, "proof": .string.optional, "continues": .string.optional,
+            "follows": .string.optional.saying(
+                "The anonymous stream that this log-in ended, whose history may join the person."),
+            "is_first": .bool.optional.saying("Whether nobody had logged in on the device before."),
+        ]))
 
     private static let upload = Operation.Content.json(
         .object([

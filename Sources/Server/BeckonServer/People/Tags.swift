@@ -3,15 +3,14 @@ import BeckonWire
 
 /// Labels that a person either has or has not.
 enum Tags {
-    static let maximumBytes = 128
     /// For one person.
-    static let maximumCount = 1000
+    static let maximumCount = DeviceAPI.maximumTags
 
     /// The tag in the one spelling that is stored.
     static func checked(_ tag: String) throws -> String { try checked(JSONField(.string(tag), path: "tags")) }
 
     static func checked(_ field: JSONField) throws -> String {
-        try field.string(maximumBytes: maximumBytes).asExternalID
+        try field.string(maximumBytes: DeviceAPI.maximumTagBytes).asExternalID
     }
 
     /// How `held` must change, where a tag that is both added and removed stays.
