@@ -21,6 +21,8 @@ import Testing
             bens.beckon.track("by_ben")
             try await bens.beckon.sync()
             try await owner.call("PATCH", "/people/\(mark)", ["attributes": ["name": mark.json], "add_tags": ["vip"]])
+            try await owner.call("PUT", "/topics/news", ["title": "News"])
+            try await owner.call("PUT", "/people/\(mark)/topics/news", ["on": true])
             try await owner.call("POST", "/drafts", ["message": ["to": ["people": [mark.json, "ben"]]]])
             try await app.send(with: ["inbox": ["subject": "Hello {{ name | default: \"you\" }}"]])
             let both = try await app.send(to: [mark, "ben"]).text("id")
@@ -90,10 +92,11 @@ import Testing
             try await app.api.call("DELETE", "/people/\(mark)")
 
             for _ in 1...2 {
+                try await phone.relaunch()
                 phone.beckon.identify(mark, attributes: ["name": "Zelda"])
                 await #expect(throws: BeckonError.self) { try await phone.beckon.sync() }
-                try await phone.relaunch()
             }
+            await phone.settle()
             #expect(phone.beckon.status.pushObstacles.contains(.revoked) && phone.inboxSubjects == [])
             #expect(try await app.importDevices(file)["imported"] == 0)
             #expect(try await app.search("") == [])

@@ -93,6 +93,19 @@ import Testing
         }
     }
 
+    @Test func aLatePushForTheLastOwnerIsNotInTheNextOnesHistory() async throws {
+        try await TestServer.withApp(verifyIdentity: false) { _, app in
+            var device = try await TestDevice(1, of: app)
+            let messages = try await [app.send(to: ["p1"]).text("id"), app.send().text("id")]
+            try await device.change { $0.stream = "awaiting" }
+            for message in messages {
+                try await device.api.call("POST", DeviceAPI.deliveries, DeliveryReport(message: message, run: 1).json)
+            }
+            try await device.openSession(for: "ben")
+            #expect(try await app.events(of: "ben").map { $0["message_id"] } == [messages[1].json])
+        }
+    }
+
     @Test func onlyAnAnonymousImportedPersonFollowsTheirToken() async throws {
         try await TestServer.withApp { _, app in
             try await app.importDevices(

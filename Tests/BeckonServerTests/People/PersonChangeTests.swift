@@ -21,7 +21,8 @@ import Testing
             let many: [JSONValue] = (0..<150).map { ["person_id": "p\($0)", "attributes": ["age": $0.json]] }
             let others: [JSONValue] = [
                 ["person_id": "007", "add_tags": ["c"], "remove_tags": ["a"]],
-                ["person_id": "bad", "attributes": ["age": true], "add_tags": ["never"]], ["add_tags": ["x"]], 7,
+                ["person_id": "bad", "attributes": ["age": true], "add_tags": ["never"]], ["person_id": ""],
+                ["person_id": "per_999"],
             ]
             let reply = try await api.call("POST", "/people", ["people": .array(many + others)])
             #expect(reply["updated"] == 151 && reply["errors"]?.array?.map { $0["index"] } == [151, 152, 153])

@@ -59,8 +59,8 @@ import Testing
             let phone = try app.phone()
             try await phone.beckon.sync()
             let key = try await phone.beckon.fetchPerson().key
-            try await app.send(.null, to: [key], with: ["inbox": ["subject": "Kept"]])
-            let withdrawn = try await app.send(.null, to: [key], with: ["inbox": ["subject": "Withdrawn"]]).text("id")
+            try await app.postInbox("Kept", to: [key])
+            let withdrawn = try await app.postInbox("Withdrawn", to: [key])
             try await phone.beckon.sync()
             phone.isOnline = false
             await phone.settle()

@@ -80,7 +80,10 @@ struct SavedState: Equatable {
         earlier.append(current)
         var next = EntryStream(person: person)
         if person != nil {
-            (next.follows, next.isFirst) = (current.person == nil ? current.id : nil, !hasLoggedIn)
+            // The server makes the same check, but may not have heard of these log-ins yet.
+            let isShared = earlier.contains { $0.person != nil && !$0.belongs(to: person) }
+            next.follows = current.person == nil && !isShared ? current.id : nil
+            next.isFirst = !hasLoggedIn
             hasLoggedIn = true
         }
         current = next

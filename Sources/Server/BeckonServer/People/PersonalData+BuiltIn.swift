@@ -37,6 +37,16 @@ extension PersonalData {
         },
         erase: { person, transaction in try transaction.execute("DELETE FROM events WHERE person_id = \(person.id)") },
         merge: { anonymous, known, transaction in
+            // A push for the phone's last owner can arrive while the next one's log-in waits for its proof.
+            try transaction.execute(
+                """
+                DELETE FROM events WHERE person_id = \(anonymous.id)
+                    AND name \(in: ReceiptKind.allCases.map { "beckon.push_" + $0.rawValue }) AND (
+                        SELECT 1 FROM messages m CROSS JOIN runs r
+                        WHERE m.public_id = events.message AND r.message_id = m.id AND r.is_broadcast = 0 AND (
+                            SELECT 1 FROM recipients WHERE run_id = r.id AND person_id = \(known.id)) IS NULL
+                        LIMIT 1) = 1
+                """)
             try transaction.execute("UPDATE events SET person_id = \(known.id) WHERE person_id = \(anonymous.id)")
         })
 

@@ -96,7 +96,7 @@ struct ImportBatch {
                     problem = "The same token is on an earlier line."
                 } else if let holder, !holder.isImported {
                     // The device is the SDK's to describe, but the person's attributes are still the file's.
-                    if row.personID != nil { _ = try people.apply(row, owner: nil) }
+                    if row.personID != nil, holder.device != nil { _ = try people.apply(row, owner: nil) }
                     problem =
                         holder.device == nil
                         ? "The token's device was unregistered."
