@@ -45,11 +45,12 @@ import Testing
 
     @Test func anAnonymousPersonIsListedOnlyWhileTheyHaveADevice() async throws {
         try await TestServer.withApp(verifyIdentity: false) { _, app in
-            try await app.importDevices("token\n\(TestApp.token(1))\n")
-            let key = try await app.devices()[0].text("person_key")
-            #expect(try await app.search("") == [key])
-            _ = try await TestDevice(1, of: app)
-            #expect(try await [app.search(""), app.search(key)] == [["p1"], [key]])
+            var device = try await TestDevice(1, of: app)
+            try await device.change { $0.stream = "logged-out" }
+            let key = try await device.description.text("person_key")
+            #expect(try await app.search("") == [key, "p1"])
+            try await device.logIn("p2")
+            #expect(try await [app.search(""), app.search(key)] == [["p2", "p1"], [key]])
         }
     }
 
