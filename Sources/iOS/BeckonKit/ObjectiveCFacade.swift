@@ -129,6 +129,36 @@ import UserNotifications
     @objc(setAttributes:)
     public func setAttributes(_ attributes: [String: Any]) { beckon.setAttributes(Self.members(attributes)) }
 
+    /// Sets the person's phone number, or removes it.
+    @objc(setPhoneNumber:)
+    public func setPhoneNumber(_ number: String?) { beckon.setPhoneNumber(number) }
+
+    /// Gives the person tags.
+    @objc(addTags:)
+    public func addTags(_ tags: [String]) { beckon.addTags(tags) }
+
+    /// Takes tags from the person.
+    @objc(removeTags:)
+    public func removeTags(_ tags: [String]) { beckon.removeTags(tags) }
+
+    /// Records the person's choice about a topic.
+    @objc(setTopic:on:)
+    public func setTopic(_ name: String, isOn: Bool) { beckon.topics.set(name, isOn: isOn) }
+
+    /// Tells `handler` the topics, now and whenever they change: `name`, `title`, `marketing`, `on` and any `summary`.
+    @objc(observeTopics:)
+    public func observeTopics(_ handler: @escaping ([[String: Any]]) -> Void) {
+        Task { [updates = beckon.topics.updates] in
+            for await list in updates { handler(list.topics.map { Self.describe($0) }) }
+        }
+    }
+
+    /// Makes a ``PreferencesViewController``.
+    @objc(makePreferencesViewControllerWithAccent:)
+    public func makePreferencesViewController(accent: UIColor?) -> UIViewController {
+        PreferencesViewController(beckon, theme: PreferencesTheme(accent: accent))
+    }
+
     /// Records the person's answer about data leaving the phone.
     @objc(setConsent:)
     public func setConsent(_ isGiven: Bool) { beckon.setConsent(isGiven) }
@@ -178,6 +208,13 @@ import UserNotifications
     private func follow(_ link: OpenedLink) {
         guard let linkHandler else { return link.openUnlessFromSystem() }
         linkHandler(link.url, JSONValue.object(link.data).userInfo)
+    }
+
+    private static func describe(_ topic: Topic) -> [String: Any] {
+        JSONValue.compact([
+            "name": topic.name, "title": topic.title, "summary": topic.summary, "marketing": topic.isMarketing,
+            "on": topic.isOn,
+        ]).userInfo
     }
 
     private static func members(_ values: [String: Any]?) -> [String: JSONValue] {

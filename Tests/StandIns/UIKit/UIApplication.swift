@@ -114,6 +114,10 @@
     @available(iOS 8.0, *)
     open func registerForRemoteNotifications() { script.tokenRequests += 1 }
 
+    /// A URL that opens the app's own page in Settings.
+    @available(iOS 8.0, *)
+    nonisolated public static let openSettingsURLString = "app-settings:"
+
     /// Hands `url` to the app that takes it, which may be this one.
     @available(iOS 10.0, *)
     open func open(

@@ -1,71 +1,19 @@
 #if os(iOS) || BECKON_STANDINS
-import BeckonLayout
-import BeckonWire
-import UIKit
+/// How the inbox view looks.
+public typealias InboxTheme = ViewTheme<InboxWord>
 
-/// How the inbox view looks. What is left out follows the system, or is chosen to be readable.
-public struct InboxTheme {
-    /// One of the view's own texts.
-    public enum Word: String, Sendable, CaseIterable {
-        /// The heading. An empty one is left out, as under a navigation bar that has its own.
-        case title
-        case back, refresh, unread, delete
-        case markRead = "mark_read"
-        case markUnread = "mark_unread"
-        /// The button for a message's detail URL.
-        case openLink = "open_link"
-        /// The button for older messages.
-        case more
-        /// What the view says in that state.
-        case empty, loading, offline, locked, disabled
-    }
-
-    /// The colour of unread marks and buttons. A colour may be dynamic; its opacity is ignored.
-    public var accent: UIColor?
-    /// The colour behind everything.
-    public var background: UIColor?
-    /// The colour of text.
-    public var text: UIColor?
-    /// A font family that comes with iOS, or `ui-rounded`, `ui-serif` or `ui-monospace`.
-    public var fontFamily: String?
-    /// Texts in place of the view's own.
-    public var words: [Word: String]
-
-    /// Creates a theme.
-    public init(
-        accent: UIColor? = nil, background: UIColor? = nil, text: UIColor? = nil, fontFamily: String? = nil,
-        words: [Word: String] = [:]
-    ) {
-        self.accent = accent
-        self.background = background
-        self.text = text
-        self.fontFamily = fontFamily
-        self.words = words
-    }
-
-    @MainActor var json: JSONValue {
-        .compact([
-            "accent": accent.flatMap(Self.color), "background": background.flatMap(Self.color),
-            "text": text.flatMap(Self.color), "font": fontFamily,
-        ])
-    }
-
-    var strings: [String: String] { Dictionary(uniqueKeysWithValues: words.map { ($0.key.rawValue, $0.value) }) }
-
-    @MainActor private static func color(_ color: UIColor) -> InAppLayout.Color? {
-        func value(in style: UIUserInterfaceStyle) -> UInt32? {
-            let resolved = color.resolvedColor(with: UITraitCollection(userInterfaceStyle: style))
-            var (red, green, blue): (CGFloat, CGFloat, CGFloat) = (0, 0, 0)
-            let isConverted = withUnsafeMutablePointer(to: &red) { red in
-                withUnsafeMutablePointer(to: &green) { green in
-                    withUnsafeMutablePointer(to: &blue) { resolved.getRed(red, green: green, blue: $0, alpha: nil) }
-                }
-            }
-            guard isConverted else { return nil }
-            // A wide colour's parts can lie outside 0...1.
-            return [red, green, blue].reduce(UInt32(0)) { $0 << 8 | UInt32((min(max($1, 0), 1) * 255).rounded()) }
-        }
-        return value(in: .light).map { InAppLayout.Color(light: $0, dark: value(in: .dark)) }
-    }
+/// One of the inbox view's own texts.
+public enum InboxWord: String, Sendable, CaseIterable {
+    /// The heading. An empty one is left out, as under a navigation bar that has its own.
+    case title
+    case back, refresh, unread, delete
+    case markRead = "mark_read"
+    case markUnread = "mark_unread"
+    /// The button for a message's detail URL.
+    case openLink = "open_link"
+    /// The button for older messages.
+    case more
+    /// What the view says in that state.
+    case empty, loading, offline, locked, disabled
 }
 #endif

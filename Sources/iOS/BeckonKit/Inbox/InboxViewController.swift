@@ -58,17 +58,4 @@ public final class InboxViewController: UIViewController {
             on: EmbeddedSurface(surface), theme: theme.json, strings: theme.strings, opening: requestedID)
     }
 }
-
-/// The view holds its presenter, which holds this.
-@MainActor private final class EmbeddedSurface: WebSurface {
-    private weak var view: SurfaceView?
-
-    init(_ view: SurfaceView) { self.view = view }
-
-    nonisolated func send(_ message: JSONValue) {
-        DispatchQueue.main.async { self.view?.change { $0.send(message) } }
-    }
-
-    nonisolated func close() { DispatchQueue.main.async { self.view?.delegate = nil } }
-}
 #endif
