@@ -16,6 +16,9 @@ import { table } from "../ui/table.js";
 /** @type {Record<string, string>} */
 const sources = { sdk: "In the app", api: "Through your backend", console: "In the console", import: "From an import" };
 
+/** @type {(choice: Choice) => string} */
+const origin = ({ source, at }) => `${sources[source]}, ${date(at)}`;
+
 /** @type {(choice: {on: boolean}) => HTMLElement} */
 const state = ({ on }) => (on ? badge("On", "good") : badge("Off"));
 
@@ -83,9 +86,12 @@ const showHistory = (page) =>
         draw: (/** @type {Choice[]} */ choices) =>
           table(
             [
-              { title: "Topic", kind: "main", cell: ({ topic, source }) => twoLines(topic, sources[source]) },
+              {
+                title: "Topic",
+                kind: "main",
+                cell: (choice) => [twoLines(choice.topic), h("small", { class: "muted" }, origin(choice))],
+              },
               { title: "Choice", cell: state },
-              { title: "Time", cell: ({ at }) => date(at) },
             ],
             choices,
           ),
