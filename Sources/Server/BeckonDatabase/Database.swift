@@ -10,10 +10,14 @@ package final class Database: Sendable {
         case bulk
     }
 
+    /// How many of ``scan(_:)`` run at once.
+    package static let scanThreads = 2
+
     /// Whether other servers may be using the same data.
     package var isShared: Bool { listener != nil }
 
     private let readers: WorkerPool
+    private let scanners: WorkerPool
     private let writers: WorkerPool
     private let subscriptions = Subscriptions()
     private let listener: PostgresListener?
@@ -40,6 +44,9 @@ package final class Database: Sendable {
         readers = WorkerPool(
             name: "database-read", threads: 4,
             connect: { SQLiteConnection(path: path, role: .reader, clock: clock) }, turn: Turns.read)
+        scanners = WorkerPool(
+            name: "database-scan", threads: Self.scanThreads,
+            connect: { SQLiteConnection(path: path, role: .reader, clock: clock) }, turn: Turns.read)
         writers = WorkerPool(
             name: "database-write", threads: 1,
             connect: { SQLiteConnection(path: path, role: .writer, clock: clock) }, turn: Turns.writeTogether)
@@ -51,6 +58,8 @@ package final class Database: Sendable {
         folderLock = nil
         listener = PostgresListener(url: url, subscriptions: subscriptions)
         readers = WorkerPool(name: "database-read", threads: 4, connect: { PostgresConnection(url) }, turn: Turns.read)
+        scanners = WorkerPool(
+            name: "database-scan", threads: Self.scanThreads, connect: { PostgresConnection(url) }, turn: Turns.read)
         writers = WorkerPool(
             name: "database-write", threads: 6, connect: { PostgresConnection(url) }, turn: Turns.writeAlone)
     }
@@ -60,6 +69,11 @@ package final class Database: Sendable {
         _ priority: Priority = .interactive, _ body: @escaping @Sendable (Reader) throws -> Value
     ) async throws -> Value {
         try await perform(on: readers, priority) { try body(Reader($0)) }
+    }
+
+    /// Like ``read(_:_:)``, for work that may take seconds. It has threads of its own, so it holds up no other read.
+    package func scan<Value: Sendable>(_ body: @escaping @Sendable (Reader) throws -> Value) async throws -> Value {
+        try await perform(on: scanners, .interactive) { try body(Reader($0)) }
     }
 
     /// Runs `body` in a transaction, and returns once that is on disk. If `body` throws, nothing changes.
@@ -84,6 +98,7 @@ package final class Database: Sendable {
     package func close() async {
         listener?.stop()
         await readers.close()
+        await scanners.close()
         await writers.close()
         folderLock?.release()
     }

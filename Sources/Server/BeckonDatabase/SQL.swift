@@ -9,6 +9,7 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
         case value(SQLValue)
         case membership([SQLValue], SQLType)
         case phrase(Phrase)
+        case either(sqlite: SQL, postgres: SQL)
     }
 
     package struct StringInterpolation: StringInterpolationProtocol {
@@ -31,7 +32,7 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
 
         package mutating func appendInterpolation(dialect phrase: Phrase) { parts.append(.phrase(phrase)) }
 
-        /// `IN (…)` with any number of integers or strings, as one parameter.
+        /// `IN (…)` with any number of numbers or strings, as one parameter.
         package mutating func appendInterpolation<Value: SQLBindable>(in values: some Sequence<Value>) {
             parts.append(.membership(values.map(\.sqlValue), Value.sqlType))
         }
@@ -42,4 +43,13 @@ package struct SQL: Sendable, ExpressibleByStringInterpolation {
     package init(stringLiteral text: String) { parts = [.text(text)] }
 
     package init(stringInterpolation: StringInterpolation) { parts = stringInterpolation.parts }
+
+    private init(parts: [Part]) { self.parts = parts }
+
+    package static func joining(_ pieces: [SQL], _ separator: SQL) -> SQL {
+        SQL(parts: Array(pieces.map(\.parts).joined(separator: separator.parts)))
+    }
+
+    /// For what differs by more than a ``Phrase``.
+    static func either(sqlite: SQL, postgres: SQL) -> SQL { SQL(parts: [.either(sqlite: sqlite, postgres: postgres)]) }
 }

@@ -98,6 +98,7 @@ extension Route {
         sessions, profile, joining, users, members, invitations, audit,
         operations, apps, keys, apns, fcm,
         people, attributes, retention,
+        segments, events,
         devices,
         topics,
         transfer,

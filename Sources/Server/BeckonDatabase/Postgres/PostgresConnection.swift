@@ -89,6 +89,7 @@ final class PostgresConnection: Connection {
             switch part {
             case .text(let literal): text += literal
             case .phrase(let phrase): text += phrase.postgres
+            case .either(_, let own): text += render(own, into: &parameters)
             case .value(let value): text += parameters.add(value)
             case .membership(let values, let type): text += "= ANY(\(parameters.add(values, of: type)))"
             }

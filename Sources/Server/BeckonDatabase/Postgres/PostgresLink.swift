@@ -14,7 +14,7 @@ final class PostgresLink {
     /// Every query is written to walk an index. Left to itself, the planner misjudges a page of a fresh import, and
     /// sorts or hashes a whole table for each one.
     private static let sessionSettings = """
-        SET client_encoding = 'UTF8'; SET client_min_messages = error;
+        SET client_encoding = 'UTF8'; SET client_min_messages = error; SET timezone = 'UTC';
         SET idle_in_transaction_session_timeout = '8s'; SET default_transaction_isolation = 'read committed';
         SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off; SET enable_hashjoin = off;
         SET enable_mergejoin = off; SET enable_material = off; SET jit = off; SET max_parallel_workers_per_gather = 0

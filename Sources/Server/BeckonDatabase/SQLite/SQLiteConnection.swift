@@ -4,12 +4,16 @@ import CBeckonSQLite
 
 /// Opens itself at first use, so that a failure reaches a caller.
 final class SQLiteConnection: Connection {
-    enum Role { case reader, writer }
+    enum Role { case reader, writer, checkpointer }
+
+    /// Rows in one statement. Many go in at half the cost of each alone.
+    private static let insertSizes = [32, 8, 1]
 
     private let path: String
     private let role: Role
     private let clock: any ServerClock
     private var handle: OpaquePointer?
+    private var checkpointer: Checkpointer?
     private var statements: [String: SQLiteStatement] = [:]
 
     init(path: String, role: Role, clock: any ServerClock) {
@@ -30,11 +34,16 @@ final class SQLiteConnection: Connection {
     func insert(into target: SQL, _ rows: Rows, onConflict: SQL) throws {
         let (target, _) = Self.render(target)
         let (clause, clauseParameters) = Self.render(onConflict)
-        let slots = repeatElement("?", count: rows.width).joined(separator: ", ")
-        try withStatement("INSERT INTO \(target) VALUES (\(slots)) \(clause)") { statement in
-            for start in stride(from: 0, to: rows.values.count, by: rows.width) {
-                try statement.bind(clauseParameters, after: rows.width)
-                try statement.run(with: rows.values[start..<start + rows.width]) { _ in }
+        let row = "(\(repeatElement("?", count: rows.width).joined(separator: ",")))"
+        var rest = rows.values[...]
+        for size in Self.insertSizes where rest.count >= size * rows.width {
+            let (slots, count) = (repeatElement(row, count: size).joined(separator: ","), size * rows.width)
+            try withStatement("INSERT INTO \(target) VALUES \(slots) \(clause)") { statement in
+                try statement.bind(clauseParameters, after: count)
+                while rest.count >= count {
+                    try statement.run(with: rest.prefix(count)) { _ in }
+                    rest = rest.dropFirst(count)
+                }
             }
         }
     }
@@ -47,7 +56,10 @@ final class SQLiteConnection: Connection {
 
     func announce(_ topic: String) {}
 
-    func begin() throws { try run("BEGIN IMMEDIATE") }
+    func begin() throws {
+        checkpointer?.noteBeginning()
+        try run("BEGIN IMMEDIATE")
+    }
 
     func commit() throws { try run("COMMIT") }
 
@@ -73,21 +85,36 @@ final class SQLiteConnection: Connection {
         let settings =
             switch role {
             case .reader: "PRAGMA query_only = ON"
+            case .checkpointer: "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON"
             case .writer:
                 """
                 PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-                PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864;
-                PRAGMA wal_autocheckpoint = 8000
+                PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 67108864
                 """
             }
         guard status == SQLITE_OK, let opened = handle, sqlite3_busy_timeout(opened, 5_000) == SQLITE_OK,
-            sqlite3_exec(opened, settings, nil, nil, nil) == SQLITE_OK, defineNow(on: opened) == SQLITE_OK
+            sqlite3_exec(opened, settings, nil, nil, nil) == SQLITE_OK, defineNow(on: opened) == SQLITE_OK,
+            SQLiteFunctions.define(on: opened)
         else {
             defer { close() }
             let error = DatabaseError(sqlite: handle)
             throw DatabaseError(error.kind, "Cannot open \(path). \(error)")
         }
+        if role == .writer { takeOverCheckpoints(on: opened) }
         return opened
+    }
+
+    private func takeOverCheckpoints(on handle: OpaquePointer) {
+        checkpointer = Checkpointer(path: path)
+        sqlite3_wal_hook(
+            handle,
+            { context, handle, name, pages in
+                let connection = context.map { Unmanaged<SQLiteConnection>.fromOpaque($0).takeUnretainedValue() }
+                if connection?.checkpointer?.noteCommit(leaving: Int(pages)) == true {
+                    sqlite3_wal_checkpoint(handle, name)
+                }
+                return SQLITE_OK
+            }, Unmanaged.passUnretained(self).toOpaque())
     }
 
     private func defineNow(on handle: OpaquePointer) -> Int32 {
@@ -100,6 +127,7 @@ final class SQLiteConnection: Connection {
     }
 
     private func close() {
+        checkpointer?.finish()
         statements = [:]
         sqlite3_close_v2(handle)
         handle = nil
@@ -112,6 +140,10 @@ final class SQLiteConnection: Connection {
             switch part {
             case .text(let literal): text += literal
             case .phrase(let phrase): text += phrase.sqlite
+            case .either(let own, _):
+                let rendered = render(own)
+                text += rendered.text
+                parameters += rendered.parameters
             case .value(let value):
                 text += "?"
                 parameters.append(value)

@@ -2,7 +2,7 @@ import CBeckonSQLite
 
 final class SQLiteStatement: RowSource {
     /// `SQLITE_TRANSIENT`, a macro that Swift does not import: SQLite copies the bytes.
-    private static let copied = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
+    static let copied = unsafeBitCast(-1, to: sqlite3_destructor_type.self)
 
     private let connection: OpaquePointer
     private let handle: OpaquePointer

@@ -28,6 +28,7 @@ extension Scopes {
         Rule("GET", "messages/*/simctl", .only([.readMessages, .readPeople])),
         Rule("GET", "campaigns/*/skips", .only([.readCampaigns, .readPeople])),
         Rule("GET", "segments/*/people", .only([.readSegments, .readPeople])),
+        Rule("GET", "segments/*/count", .only([.readSegments, .readPeople])),
         Rule("POST", "segments/preview", .only([.readSegments, .readPeople])),
         Rule("GET", "webhooks/*/deliveries/*", .only([.readWebhooks, .readPeople])),
         Rule("GET", "webhooks", .only([.readWebhooks])),

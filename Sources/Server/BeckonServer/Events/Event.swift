@@ -11,6 +11,8 @@ struct Event: Sendable {
     let at: Timestamp
     /// The message that the person last came from.
     var message: String?
+    /// A backend's own id for it.
+    var externalID: String?
 }
 
 extension Transaction {
@@ -19,9 +21,20 @@ extension Transaction {
         guard !events.isEmpty else { return }
         var rows = Rows()
         for event in events {
-            rows.append(app, event.person, event.device, event.name, event.properties.json, event.at, event.message)
+            rows.append(
+                app, event.person, event.device, event.name, JSONValue.object(event.properties), event.at,
+                event.message, event.externalID)
         }
-        try insert(into: "events (app_id, person_id, device_id, name, properties, at, message)", rows)
+        try insert(into: "events (app_id, person_id, device_id, name, properties, at, message, external_id)", rows)
+        try noteEventNames(Set(events.map(\.name)), in: app)
         try queueWebhooks(for: events, in: app, at: now)
+    }
+
+    /// In order of name, so that two uploads that bring the same new names cannot deadlock.
+    private func noteEventNames(_ names: Set<String>, in app: Int64) throws {
+        let known: [String] = try values("SELECT name FROM event_names WHERE app_id = \(app) AND name \(in: names)")
+        var rows = Rows()
+        for name in names.subtracting(known).sorted() { rows.append(app, name) }
+        try insert(into: "event_names (app_id, name)", rows, onConflict: "ON CONFLICT DO NOTHING")
     }
 }

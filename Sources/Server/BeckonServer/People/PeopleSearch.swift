@@ -13,12 +13,13 @@ struct PeopleSearch {
     private static let patienceSeconds = 0.06
     private static let peoplePerRead = 250
 
+    static let summary = Schema.object([
+        "key": .string, "person_id": .string.orNull, "attributes": .map(.anything),
+        "devices": .integer.saying("How many they have."), "created_at": .time,
+    ])
+
     static let schema = Schema.object([
-        "people": .array(
-            .object([
-                "key": .string, "person_id": .string.orNull, "attributes": .map(.anything),
-                "devices": .integer.saying("How many they have."), "created_at": .time,
-            ])),
+        "people": .array(summary),
         "next": .string.orNull.saying("The next page's `cursor`. A page may be short or empty and have one."),
         "searched": .number.saying("Roughly the share of the people that has been read so far, from 0 to 1."),
     ])
@@ -37,7 +38,7 @@ struct PeopleSearch {
         let (others, last) = try walk(for: limit - first.count, passingOver: exact)
         return try .json(
             .of([
-                "people": describe(first + others), "next": last.map { "\(given + first.count)_\($0)" },
+                "people": reader.summarize(people: first + others), "next": last.map { "\(given + first.count)_\($0)" },
                 "searched": last.map(share) ?? 1,
             ]))
     }
@@ -98,9 +99,12 @@ struct PeopleSearch {
         let (oldest, newest) = try (first(.people(of: app, after: 0)), first(.people(of: app, before: .max)))
         return min(max((newest - Double(last)) / (newest - oldest + 1), 0), 1)
     }
+}
 
-    private func describe(_ ids: some Collection<Int64>) throws -> [JSONValue] {
-        let people: [(Int64, JSONValue)] = try reader.all(
+extension Reader {
+    /// The people as lists show them.
+    func summarize(people ids: some Collection<Int64>) throws -> [JSONValue] {
+        let people: [(Int64, JSONValue)] = try all(
             """
             SELECT p.id, p.external_id, p.attributes, p.created_at,
                 (SELECT COUNT(*) FROM devices d WHERE d.app_id = p.app_id AND d.person_id = p.id)
@@ -136,7 +140,7 @@ extension SQL {
         "app_id \(in: [app]) AND id > \(person) ORDER BY app_id, id"
     }
 
-    fileprivate static func people(of app: Int64, before person: Int64) -> SQL {
+    static func people(of app: Int64, before person: Int64) -> SQL {
         "app_id \(in: [app]) AND id < \(person) ORDER BY app_id DESC, id DESC"
     }
 }

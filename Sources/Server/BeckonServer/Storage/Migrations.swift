@@ -12,6 +12,7 @@ enum Migrations {
         people,
         topics,
         scopes, webhooks,
+        segments,
     ]
 
     private static let apps: [SQL] = [

@@ -1,0 +1,68 @@
+import BeckonDatabase
+import BeckonWire
+
+/// How far an earlier message, or any of a campaign's, got with somebody.
+struct MessageRule: Sendable {
+    enum Stage: String, CaseIterable {
+        case sent, received, opened
+    }
+
+    enum Source: Sendable {
+        case message(String, runs: [Int64])
+        /// A triggered campaign has too many runs to list, so those that name people are found from the person.
+        case campaign(Int64, broadcasts: [Int64])
+    }
+
+    let source: Source
+    let stage: Stage
+    let period: Period
+
+    func condition(at now: Timestamp) -> SQL {
+        switch stage {
+        case .sent: wasSent(at: now)
+        case .received: hasEvent(["beckon.push_received", "beckon.in_app_shown", "beckon.inbox_opened"], at: now)
+        case .opened: hasEvent(["beckon.push_opened", "beckon.in_app_clicked", "beckon.inbox_opened"], at: now)
+        }
+    }
+
+    /// A push was accepted for one of their devices, or an inbox or in-app message was published for them.
+    private func wasSent(at now: Timestamp) -> SQL {
+        let wasPushed = SQL.finds(
+            """
+            outcomes o WHERE o.run_id = r.id AND o.person_id = p.id AND o.result = \(Outcome.Result.accepted)
+                AND \(sql: period.holds("o.at", at: now))
+            """)
+        let wasPublished = SQL.finds(
+            """
+            feed_posts f WHERE f.run_id = r.id AND \(sql: period.holds("f.sent_at", at: now))
+                AND (r.is_broadcast = 1 AND f.last_person >= p.id
+                    OR \(sql: .finds("recipients WHERE run_id = r.id AND person_id = p.id")))
+            """)
+        let reached: SQL = "(\(sql: wasPushed) OR \(sql: wasPublished))"
+        func byAny(of runs: [Int64]) -> SQL { .finds("runs r WHERE r.id \(in: runs) AND \(sql: reached)") }
+        switch source {
+        case .message(_, let runs): return byAny(of: runs)
+        case .campaign(let id, let broadcasts):
+            let byListed = SQL.finds(
+                """
+                recipients t WHERE t.person_id = p.id
+                    AND \(sql: .finds("runs r WHERE r.id = t.run_id AND r.campaign_id + 0 = \(id) AND \(sql: reached)"))
+                """)
+            return broadcasts.isEmpty ? byListed : "(\(sql: byListed) OR \(sql: byAny(of: broadcasts)))"
+        }
+    }
+
+    /// From events, since a receipt is the device's, whoever has it now.
+    private func hasEvent(_ names: [String], at now: Timestamp) -> SQL {
+        let isOfSource: SQL =
+            switch source {
+            case .message(let id, _): "e.message = \(id)"
+            case .campaign(let id, _): "(SELECT campaign_id FROM messages WHERE public_id = e.message) = \(id)"
+            }
+        return .finds(
+            """
+            events e WHERE e.person_id = p.id AND e.name \(in: names) AND \(sql: period.holds("e.at", at: now))
+                AND \(sql: isOfSource)
+            """)
+    }
+}

@@ -1,0 +1,102 @@
+import BeckonDatabase
+import BeckonTestSupport
+import BeckonWire
+import Foundation
+import Testing
+
+@Suite struct SegmentRouteTests {
+    @Test func aSegmentIsSavedCountedListedChangedAndDeleted() async throws {
+        try await TestServer.withApp { server, app in
+            try await app.importDevices(
+                "token,person_id,status,points\n"
+                    + (1...14).map { "\(TestApp.token($0)),p\($0),\($0 == 14 ? "unsubscribed" : ""),\($0)\n" }.joined())
+            let rule: JSONValue = ["attribute": "points", "is": "greater", "value": 2]
+            let created = try await app.api.call("POST", "/segments", ["name": "Regulars", "rule": rule])
+            let path = try "/segments/\(created.text("id"))"
+            #expect(try await app.api.list("segments", at: "/segments") == [created] && created["rule"] == rule)
+
+            let size = try await app.api.call("GET", path + "/count")
+            #expect(
+                ["people", "devices", "reachable"].map { size[$0] } == [12, 12, 11] && size["counted"]?.double == 1)
+            #expect(try await app.api.call("POST", "/segments/preview", ["rule": rule]) == size)
+            let people = try await app.api.list("people", at: path + "/people", limit: 5)
+            #expect(Set(people.map { $0["person_id"] }) == Set((3...14).map { "p\($0)".json }))
+            #expect(size["sample"]?.array == Array(people.prefix(10)))
+
+            let refused = try await app.api.send("PUT", path, ["name": "Others", "rule": ["all": [["tag": 1]]]])
+            #expect(refused.status == 400 && refused.json["field"] == "rule.all[0].tag")
+            try await app.api.call("PUT", path, ["name": "Others", "rule": ["not": rule]])
+            #expect(try await app.api.call("GET", path + "/count")["people"] == 2)
+
+            let other = try await server.createApp(withCredentials: false)
+            for suffix in ["", "/count", "/people"] {
+                #expect(try await other.api.send("GET", path + suffix).status == 404)
+            }
+            #expect(try await other.api.send("DELETE", path).status == 404)
+            #expect(try await other.members(of: ["all": []]) == [])
+
+            try await app.api.call("DELETE", path)
+            #expect(try await app.api.send("GET", path).status == 404)
+            #expect(try await app.api.list("segments", at: "/segments") == [])
+            let actions = try await app.api.list("entries", at: "/audit").prefix(3).map { $0["action"] }
+            #expect(actions == ["deleteSegment", "updateSegment", "createSegment"])
+        }
+    }
+
+    @Test func peopleAreFoundByHowFarAMessageGot() async throws {
+        try await TestServer.withApp(verifyIdentity: false) { server, app in
+            let phones = try await [TestDevice(1, of: app), TestDevice(2, of: app), TestDevice(3, of: app)]
+            _ = try await TestDevice(4, of: app) { $0.pushEnabled = false }
+            let push = try await app.send().text("id")
+            let inbox = ["inbox": ["subject": "Hello", "content": "News"] as JSONValue]
+            let named = try await app.send(to: ["p1", "p4"], with: inbox).text("id")
+            let broadcast = try await app.send(with: inbox).text("id")
+            _ = try await TestDevice(5, of: app)
+            for (phone, kind) in zip(phones, [ReceiptKind.opened, .received]) {
+                try await phone.upload(
+                    OutboxEntry(sequence: 1, at: server.clock.now, content: .receipt(kind, message: push, run: 1)))
+            }
+            func members(_ message: String, _ stage: String, within: Int? = nil) async throws -> [String] {
+                try await app.members(of: .compact(["message": message, "was": stage, "within": within]))
+            }
+            #expect(try await members(push, "sent") == ["p1", "p2", "p3"])
+            #expect(try await members(push, "received") == ["p1", "p2"])
+            #expect(try await members(push, "opened", within: 60) == ["p1"])
+            #expect(try await members(named, "sent") == ["p1", "p4"])
+            #expect(try await members(named, "opened") == [])
+            #expect(try await members(broadcast, "sent") == ["p1", "p2", "p3", "p4"])
+            server.clock.advance(seconds: 61)
+            #expect(try await members(push, "opened", within: 60) == [])
+            #expect(try await members(broadcast, "sent", within: 60) == [])
+        }
+    }
+
+    @Test func scansThatNeverEndHoldUpNoOtherCall() async throws {
+        try await TestServer.withApp { server, app in
+            let (gate, started) = (DispatchSemaphore(value: 0), Locked(0))
+            let scans = (0..<8).map { _ in
+                Task {
+                    try await server.database.scan { _ in
+                        started.withLock { $0 += 1 }
+                        gate.wait()
+                    }
+                }
+            }
+            try await finally {
+                for _ in scans { gate.signal() }
+                for scan in scans { _ = await scan.result }
+            } after: {
+                try await eventually("the scans have their threads") { started.current == Database.scanThreads }
+                #expect(try await app.api.list("segments", at: "/segments") == [])
+            }
+        }
+    }
+}
+
+extension TestApp {
+    /// The ids of up to ten people that the rule holds for, in order.
+    func members(of rule: JSONValue) async throws -> [String] {
+        let preview = try await api.call("POST", "/segments/preview", ["rule": rule])
+        return (preview["sample"]?.array ?? []).compactMap { $0["person_id"]?.string }.sorted()
+    }
+}
