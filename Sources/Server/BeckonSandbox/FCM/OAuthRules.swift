@@ -11,8 +11,11 @@ struct OAuthRules {
         "https://www.googleapis.com/auth/firebase.messaging", "https://www.googleapis.com/auth/cloud-platform",
     ]
 
+    /// Making one takes far longer than a test, so all accounts share it.
+    private static let sharedKey = RSAKey.generate()
+
     let email: String
-    let key = RSAKey.generate()
+    let key = Self.sharedKey
     let keyID = [UInt8].random(count: 20).hex
     /// When each `authorization` header stops being accepted.
     private var expiries: [String: Int64] = [:]
