@@ -1,3 +1,5 @@
+import BeckonRuntime
+import BeckonSandbox
 import BeckonWire
 import Testing
 
@@ -94,6 +96,14 @@ import Testing
         receiver.answer(308, ["Location": second.url()])
         #expect(try await error(receiver.url()) == "")
         #expect(second.posts.map(\.bytes) == [[42]])
+    }
+
+    @Test func anUnknownCertificateIsRefused() async throws {
+        let stranger = try APNsSandbox(topic: TestApp.bundleID, clock: SystemClock())
+        defer { stranger.stop() }
+        let client = WebhookClient(policy: AddressPolicy(allowed: TestReceiver.allowed)) { _ in [] }
+        let result = try await client.post([42], headers: [], to: Destination(JSONField(stranger.endpoint.json)))
+        #expect(result.answer == nil && result.error?.contains("certificate") == true)
     }
 
     @Test func aSilentReceiverIsGivenUpOn() async throws {

@@ -16,6 +16,8 @@ actor WebhookSender {
     private var isLeasing = false
     private var shouldLookAgain = false
     private var isStopped = false
+    /// Calls of ``stop()`` that wait for the leasing to end.
+    private var stopping: [CheckedContinuation<Void, Never>] = []
 
     init(_ configuration: ServerConfiguration) {
         client = WebhookClient(
@@ -27,7 +29,10 @@ actor WebhookSender {
         shouldLookAgain = true
         guard !isLeasing else { return }
         isLeasing = true
-        defer { isLeasing = false }
+        defer {
+            isLeasing = false
+            while let waiter = stopping.popLast() { waiter.resume() }
+        }
         while shouldLookAgain, !isStopped {
             shouldLookAgain = false
             let now = services.clock.now
@@ -51,9 +56,8 @@ actor WebhookSender {
     /// Waits for the requests under way and records them, so that none is repeated.
     func stop() async {
         isStopped = true
-        while isLeasing || !underWay.isEmpty {
-            if let task = underWay.first?.value.task { await task.value } else { await Task.yield() }
-        }
+        if isLeasing { await withCheckedContinuation { stopping.append($0) } }
+        for (_, task) in underWay.values { await task.value }
     }
 
     /// Posts a leased delivery, and records how that went. `nil` if it has been erased.

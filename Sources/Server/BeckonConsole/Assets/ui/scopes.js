@@ -22,13 +22,13 @@ export function scopePicker() {
   const choices = Object.entries(areas).map(([area, [title, levels]]) => ({ area, title, menu: select(levels, "") }));
   const grid = h(
     "div",
-    { class: "grid", hidden: true, "data-field": "scopes" },
+    { class: "columns", hidden: true, "data-field": "scopes" },
     choices.map(({ title, menu }) => field(title, menu)),
   );
   const limit = check(
     "Limit what it may do",
     { onchange: (/** @type {Event & {target: HTMLInputElement}} */ { target }) => (grid.hidden = !target.checked) },
-    { hint: "Otherwise it can send, read and change everything." },
+    { hint: "Otherwise it can do everything. To change webhooks, it must also be able to read people." },
   );
   const scopes = () =>
     choices.flatMap(({ area, menu }) => (menu.value ? menu.value.split(" ").map((level) => `${area}:${level}`) : []));

@@ -68,7 +68,7 @@ export async function editWebhook(webhook, save) {
     field("Name", input({ name: "name", value: webhook?.name ?? "" }), { hint: "Optional, such as “Data warehouse”." }),
     h(
       "fieldset",
-      { class: "grid", "data-field": "types" },
+      { class: "columns", "data-field": "types" },
       h("legend", {}, "Tell it of"),
       offered.map((type) => check(typeNames[type], { name: type, checked: webhook?.types.includes(type) ?? true })),
     ),
