@@ -70,6 +70,7 @@ bench: release packages-bench
 	python3 -B Benchmarks/Broadcast/encrypted.py
 	python3 -B Benchmarks/Console/console.py
 	python3 -B Benchmarks/Inbox/inbox.py
+	python3 -B Benchmarks/Audience/audience.py
 	swift run -c release BeckonSDKBenchmark
 
 clean:

@@ -19,8 +19,8 @@ from broadcast import Case
 
 LIMIT_MILLISECONDS = 200
 APP = "/v1/apps/{app}"
-# A device's own routes, and a download that is as long as the app is large.
-LEFT_OUT = ("/v1/device/", APP + "/devices/export")
+# A device's own routes, and those that take as long as the app is large.
+LEFT_OUT = ("/v1/device/", APP + "/devices/export", APP + "/segments/{segment}/count")
 
 # The queries that a route is asked with, where the plain one is not the hardest or is not allowed.
 QUERIES = {

@@ -87,6 +87,7 @@ def fill(case: Case, binary: Path, sink: rig.Sink, messages: int) -> dict[str, s
         for number in range(100):
             draft = server.call("POST", case.app + "/drafts", {"name": f"Sale {number}", "message": {"push": PUSH}})
             image = server.call("POST", case.app + "/media", [GIF])
+        segment = server.call("POST", case.app + "/segments", {"name": "Staff", "rule": {"tag": "staff"}})
         device = server.call("GET", case.app + "/devices?limit=1")["devices"][0]
     add_history(case, messages)
     return {
@@ -98,5 +99,6 @@ def fill(case: Case, binary: Path, sink: rig.Sink, messages: int) -> dict[str, s
         "device": device["id"],
         "token": device["token"],
         "draft": draft["id"],
+        "segment": segment["id"],
         "name": image["url"].rsplit("/", 1)[1],
     }
