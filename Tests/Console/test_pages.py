@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 PAGES = {
     **{"overview": "Overview", "compose": "New message", "messages": "Messages", "people": "People"},
-    **{"attributes": "Attributes"},
+    **{"attributes": "Attributes", "segments": "Segments"},
     **{"setup": "Set-up guide", "keys": "Keys", "team": "Team", "settings": "Settings", "audit": "Audit log"},
     **{"webhooks": "Webhooks"},
     **{"/apps": "Apps", "/users": "Users", "/audit": "Server log", "/account": "Account"},

@@ -34,6 +34,13 @@ export const appRoutes = [
     page: () => import("./pages/people.js"),
     item: () => import("./pages/person.js"),
   },
+  {
+    name: "segments",
+    title: "Segments",
+    icon: "segment",
+    page: () => import("./pages/segments.js"),
+    item: () => import("./pages/segment.js"),
+  },
   { name: "topics", title: "Topics", icon: "bell", page: () => import("./pages/topics.js") },
   { name: "attributes", title: "Attributes", icon: "braces", page: () => import("./pages/attributes.js") },
   .../** @type {Route[]} */ ([

@@ -4,7 +4,7 @@ import { badge } from "./states.js";
 /** @typedef {import("../lib/types.js").Device} Device */
 
 /** @type {Record<string, string>} */
-const statuses = {
+export const statuses = {
   active: "Reachable",
   no_token: "No push token",
   unsubscribed: "Opted out",
