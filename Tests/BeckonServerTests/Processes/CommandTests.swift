@@ -31,6 +31,15 @@ import Testing
             let tapped = try await phone(#"{"do":"tap","index":0}"#, #"{"do":"sync"}"#, #"{"do":"state"}"#)
             #expect(tapped[2]["links"] == ["shop://7"])
             #expect(try await app.report(message).counts == ["targeted": 1, "accepted": 1, "received": 1, "opened": 1])
+
+            try await app.api.call("PUT", "/topics/offers", ["title": ["en": "Offers", "de": "Angebote"]])
+            let chosen = try await phone(
+                #"{"do":"topic","name":"offers","on":true}"#, #"{"do":"tags","add":["vip","new"],"remove":["new"]}"#,
+                #"{"do":"phone_number","number":"0043 1"}"#, #"{"do":"tags"}"#, #"{"do":"person"}"#, #"{"do":"state"}"#)
+            let topic = chosen[5]["preferences"]?["topics"]?.array?.first
+            #expect(topic?["title"] == "Angebote" && topic?["on"] == true && topic?["pending"] == false)
+            #expect(chosen[3]["ok"] == false && chosen[4]["phone_number"] == "0043 1")
+            #expect(try await app.api.call("GET", "/people/ana")["tags"] == ["vip"])
         }
     }
 

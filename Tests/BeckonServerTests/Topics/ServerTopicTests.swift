@@ -101,6 +101,39 @@ import Testing
             #expect(phone.beckon.status.lastRefusal?.contains("names no topic") == true)
         }
     }
+
+    @Test func guestsChoicesJoinThePersonAndGoWithTheirErasure() async throws {
+        try await TestServer.withApp { server, app in
+            try await app.defineTopics()
+            try await app.api.call("PUT", "/topics/news", ["title": "News"])
+            try await app.choose("offers", false, at: server.clock.now.adding(seconds: -3_600))
+            let phone = try app.phone()
+            phone.beckon.topics.set("offers", isOn: true)
+            phone.beckon.topics.set("orders", isOn: false)
+            try await phone.beckon.sync()
+            server.clock.advance(seconds: 60)
+            try await app.choose("orders", true)
+
+            // This one is still on the phone at the log-in.
+            phone.isOnline = false
+            phone.beckon.topics.set("news", isOn: true)
+            phone.beckon.addTags(["guest"])
+            phone.beckon.identify("ana")
+            await phone.settle()
+            phone.isOnline = true
+            #expect(try await phone.beckon.topics.refresh().topics.map(\.isOn) == [true, true, true])
+            #expect(try await app.api.call("GET", "/people/ana")["tags"] == ["guest"])
+            let export = try await app.api.call("GET", "/people/ana/export")["topics"]
+            #expect(export?["choices"]?.array?.map { $0["source"] } == ["api", "sdk", "sdk"])
+            #expect(export?["history"]?.array?.count == 5)
+
+            try await app.api.call("DELETE", "/people/ana")
+            let error = await #expect(throws: BeckonError.self) { try await phone.beckon.topics.refresh() }
+            await phone.settle()
+            #expect(error?.code == .revoked && phone.beckon.topics.list.status == .disabled)
+            #expect(phone.beckon.topics.list.topics.isEmpty)
+        }
+    }
 }
 
 extension TestApp {

@@ -154,7 +154,7 @@ struct ServerModel {
                 InMemoryServer.Event(name: name, properties: properties, date: date, messageID: origin))
         case .attributes(let changes):
             attributes[person] = attributes[person, default: [:]].merging(changes) { $1 }.filter { $0.value != .null }
-        case .tags(let added, let removed): tags[person] = tags[person, default: []].union(added).subtracting(removed)
+        case .tags(let added, let removed): tags[person] = tags[person, default: []].subtracting(removed).union(added)
         case .topic(let name, let isOn, _): try feed.topics.choose(name, isOn: isOn, for: person, at: Timestamp(date))
         case .inbox(let action, let message, _):
             feed.apply(action, to: message, of: person)
