@@ -1,6 +1,13 @@
 PREFIX ?= /usr/local
 
 STRICT := -Xswiftc -warnings-as-errors
+# With ONE_BUILD=1, the lint and the tests share one strict build without debug information, which saves minutes.
+ifdef ONE_BUILD
+FLAGS := $(STRICT) -debug-info-format none
+else
+LINT_FOLDER := /strict
+endif
+LINT_FLAGS := $(or $(FLAGS),$(STRICT))
 # The stand-ins for Apple's frameworks are built apart, so that no other build can find them.
 STANDINS := BECKON_STANDINS=1 swift
 STANDINS_PATH := --scratch-path Tests/StandIns/.build
@@ -17,7 +24,7 @@ else
 LINUX := yes
 endif
 
-.PHONY: demo release install debug test test-console test-webkit lint format bench clean
+.PHONY: demo release install debug test test-console test-webkit test-tools lint format bench clean
 .NOTPARALLEL:
 
 demo: release
@@ -31,8 +38,8 @@ install: release
 	install -m 755 .build/release/beckon "$(DESTDIR)$(PREFIX)/bin/beckon"
 
 debug: packages-build
-	swift build --build-tests
-	$(if $(LINUX),$(STANDINS) build --build-tests $(STANDINS_PATH))
+	swift build --build-tests $(FLAGS)
+	$(if $(LINUX),$(STANDINS) build --build-tests $(FLAGS) $(STANDINS_PATH))
 
 test: export BECKON_TEST_PEERS := $(CURDIR)/.build/peers/bin/python
 test: debug packages-test $(PEERS)
@@ -44,11 +51,13 @@ test: debug packages-test $(PEERS)
 	$(if $(LINUX),$(MAKE) test-webkit)
 	$(MAKE) test-console
 
+test-tools: packages-test $(PYHPKE) $(PLAYWRIGHT) $(if $(LINUX),$(SELENIUM))
+
 test-webkit: packages-test $(SELENIUM)
 	.build/selenium/bin/python -B -m pytest --quiet -p no:cacheprovider Tests/WebKit
 
 test-console: packages-build packages-test $(PLAYWRIGHT)
-	swift build --product beckon
+	swift build --product beckon $(FLAGS)
 	.build/playwright/bin/python -B -m pytest --quiet -p no:cacheprovider Tests/Console
 
 lint: packages-build packages-lint $(RUFF)
@@ -58,8 +67,8 @@ lint: packages-build packages-lint $(RUFF)
 	tsc
 	$(RUFF) check
 	$(RUFF) format --check
-	swift build $(STRICT) --scratch-path .build/strict
-	$(if $(LINUX),$(STANDINS) build $(STRICT) --scratch-path Tests/StandIns/.build/strict)
+	swift build $(LINT_FLAGS) --scratch-path .build$(LINT_FOLDER)
+	$(if $(LINUX),$(STANDINS) build $(LINT_FLAGS) --scratch-path Tests/StandIns/.build$(LINT_FOLDER))
 
 format: packages-lint $(RUFF)
 	swift format --in-place --parallel --recursive Package.swift Plugins Sources Tests Benchmarks Examples
@@ -68,6 +77,7 @@ format: packages-lint $(RUFF)
 bench: release packages-bench
 	python3 -B Benchmarks/Broadcast/broadcast.py
 	python3 -B Benchmarks/Broadcast/encrypted.py
+	python3 -B Benchmarks/Broadcast/courteous.py
 	python3 -B Benchmarks/Console/console.py
 	python3 -B Benchmarks/Inbox/inbox.py
 	python3 -B Benchmarks/Audience/audience.py

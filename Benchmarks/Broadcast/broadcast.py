@@ -74,7 +74,7 @@ def device_file(count: int) -> Iterator[bytes]:
         ).encode()
 
 
-def prepare(case: Case, binary: Path, sink: rig.Sink) -> None:
+def prepare(case: Case, binary: Path, sink: rig.Sink, file: Iterator[bytes] | None = None) -> None:
     key = rig.output_of("openssl", "genpkey", "-algorithm", "EC", "-pkeyopt", "ec_paramgen_curve:P-256")
     with rig.beckon(binary, case.options, core=None) as server:
         app = server.call("POST", "/v1/apps", {"name": "Shop", "bundle_id": "com.example.shop"})
@@ -82,7 +82,7 @@ def prepare(case: Case, binary: Path, sink: rig.Sink) -> None:
         credentials = {"key_p8": key, "key_id": "BENCHKEY01", "team_id": "BENCHTEAM1"}
         server.call("PUT", case.app + "/apns", credentials | {"endpoint": sink.url, "ca_pem": sink.certificate})
         started = time.monotonic()
-        report = server.call("POST", case.app + "/devices/import", device_file(case.devices))
+        report = server.call("POST", case.app + "/devices/import", file or device_file(case.devices))
         if report["imported"] != case.devices:
             raise RuntimeError(f"The import fell short: {report}")
         seconds = time.monotonic() - started

@@ -102,7 +102,7 @@ extension Route {
         devices,
         topics,
         transfer,
-        messages,
+        messages, campaigns,
         links, sdk,
         insight, settings, drafts, media,
         feed, inbox,

@@ -26,6 +26,10 @@ struct Call: Sendable {
 
     func query(_ name: String) -> JSONField? { request.query[name].map { JSONField(.string($0), path: name) } }
 
+    func idempotencyKey() throws -> String? {
+        try request.headers["idempotency-key"].map { try JSONField($0.json, path: "Idempotency-Key").string() }
+    }
+
     func body(limit: Int = maximumBodyBytes) async throws -> JSONField {
         let bytes = try await request.body.collect(limit: limit)
         do {

@@ -33,9 +33,12 @@ struct Paging: Sendable {
     /// One more than a page, to learn whether another follows.
     var rowsToRead: Int { limit + 1 }
 
-    func response(_ name: String, _ rows: [(key: Key, item: JSONValue)]) -> Response {
+    func response(_ name: String, _ rows: [(key: Key, item: JSONValue)], beside others: [String: JSONValue] = [:])
+        -> Response
+    {
         let next = rows.count > limit ? rows[limit - 1].key.map(String.init).joined(separator: "_") : nil
-        return .json(.of([name: rows.prefix(limit).map(\.item), "next": next]))
+        let page = [name: rows.prefix(limit).map(\.item).json, "next": next?.json ?? .null]
+        return .json(.object(page.merging(others) { own, _ in own }))
     }
 
     static func schema(_ name: String, of item: Schema) -> Schema {

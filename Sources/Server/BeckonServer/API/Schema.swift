@@ -34,6 +34,22 @@ struct Schema: Sendable, JSONRepresentable {
         ])
     }
 
+    /// This object with the members of another too.
+    func extended(by other: Schema) -> Schema {
+        var schema = self
+        let (mine, theirs) = (keywords["properties"]?.object ?? [:], other.keywords["properties"]?.object ?? [:])
+        schema.keywords["properties"] = .object(mine.merging(theirs) { _, new in new })
+        schema.keywords["required"] = .array([self, other].flatMap { $0.keywords["required"]?.array ?? [] })
+        return schema
+    }
+
+    /// This object with none of its members required.
+    var partial: Schema {
+        var schema = self
+        schema.keywords["required"] = []
+        return schema
+    }
+
     static func either(_ choices: Schema...) -> Schema { Schema(["anyOf": choices.json]) }
 
     var orNull: Schema { .either(self, Schema(["type": "null"])) }

@@ -41,6 +41,7 @@ struct LockedDevice {
         ) { try ($0.next(), $0.next()) }
         guard let before, state.revision >= before.revision else { return }
         if state.language != before.language { try transaction.publish(FeedTopic.device(id)) }
+        try transaction.noteZone(state.timeZone, ofDevice: id, at: now)
         let facts = JSONValue.compact([
             "app_version": state.appVersion, "sdk_version": state.sdkVersion, "os_version": state.osVersion,
             "model": state.model, "position": state.position, "advertising_id": state.advertisingID,

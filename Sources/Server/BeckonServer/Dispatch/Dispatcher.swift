@@ -93,16 +93,29 @@ actor Dispatcher {
     }
 
     private func deliver(_ page: Page) async {
-        let (services, routes) = (services, routes)
-        let priority: Database.Priority = page.run.isUrgent ? .interactive : .bulk
-        let rendered = await persist {
-            try await services.database.read(priority) { try RenderedPage(page, routes, $0, at: services.clock.now) }
-        }
-        guard let sent = await rendered?.send(through: gateway) else { return }
+        let (services, priority) = (services, page.priority)
+        guard let sent = await render(page)?.send(through: gateway) else { return }
         let settlement = await persist {
             try await services.database.write(priority) { try $0.settle(sent, at: services.clock.now) }
         }
         settlement?.report(on: sent.envelope.message, to: services)
+    }
+
+    /// If another message has taken somebody's last room under a cap meanwhile, the page is read again, and skips them.
+    private func render(_ page: Page) async -> RenderedPage? {
+        let (database, clock, routes) = (services.database, services.clock, routes)
+        while let rendered = await persist({
+            try await database.read(page.priority) { try RenderedPage(page, routes, $0, at: clock.now) }
+        }) {
+            guard !rendered.capClaims.isEmpty else { return rendered }
+            let isReserved = await persist {
+                try await database.write(page.priority) {
+                    try $0.reserve(rendered.capClaims, for: page.run, at: rendered.readAt)
+                }
+            }
+            guard isReserved == false else { return isReserved == nil ? nil : rendered }
+        }
+        return nil
     }
 
     /// Waits out a database that is away, as giving up would repeat pushes that were already sent.

@@ -11,6 +11,8 @@ struct Page: Sendable {
     let size: Int
     /// The part of the audience; `nil` for a page of retries, whose rows name the page.
     let bounds: (after: Place, last: Place)?
+
+    var priority: Database.Priority { run.isUrgent ? .interactive : .bulk }
 }
 
 extension Transaction {
@@ -27,7 +29,7 @@ extension Transaction {
             while window.room(isUrgent: isUrgent) > 0,
                 let run = try dueRun(isUrgent: isUrgent, sharing: window, at: now)
             {
-                guard let page = try leasePage(of: run, window.room(for: run), at: now) else { continue }
+                guard let page = try leaseAllowedPage(of: run, window.room(for: run), at: now) else { continue }
                 window.add(page)
                 pages.append(page)
             }
@@ -36,7 +38,9 @@ extension Transaction {
     }
 
     /// Also sees a run that leasing passed over because another transaction held it.
-    func hasDueRun(at now: Timestamp) throws -> Bool { try exists("SELECT 1 FROM runs WHERE due_at <= \(now)") }
+    func hasDueRun(at now: Timestamp) throws -> Bool {
+        try exists("SELECT 1 FROM runs r WHERE r.due_at <= \(now) AND \(sql: Pace.allowRun(at: now))")
+    }
 
     func renewLeases(of pages: [Page]) throws {
         for page in pages {
@@ -86,7 +90,7 @@ extension Transaction {
             try first(
                 """
                 SELECT \(sql: Run.columns) FROM runs r WHERE r.is_urgent = \(isUrgent) AND r.due_at <= \(now)
-                    AND NOT (r.app_id \(in: window.fullApps))
+                    AND NOT (r.app_id \(in: window.fullApps)) AND \(sql: Pace.allowRun(at: now))
                 ORDER BY \(sql: order) LIMIT 1 \(dialect: .skippingLocked)
                 """, Run.init)
         }
@@ -100,6 +104,19 @@ extension Transaction {
         guard !devices.isEmpty else { return nil }
         let page = try createPage(of: run, size: devices.count, bounds: nil)
         try execute("UPDATE retries SET page_id = \(page.id) WHERE run_id = \(run.id) AND device_id \(in: devices)")
+        return page
+    }
+
+    /// Asked at each page, so that neither a send rate nor the pause of all marketing has a gap between servers.
+    private func leaseAllowedPage(of run: Run, _ limit: Int, at now: Timestamp) throws -> Page? {
+        guard try !holdsBack(run.handling, in: run.appID) else {
+            try pause(run.id, .forMarketing)
+            return nil
+        }
+        let paces = try lockPaces(of: run)
+        let limit = paces.reduce(limit) { min($0, $1.room(at: now)) }
+        guard limit > 0, let page = try leasePage(of: run, limit, at: now) else { return nil }
+        try charge(page.size, to: paces, in: run.appID, at: now)
         return page
     }
 

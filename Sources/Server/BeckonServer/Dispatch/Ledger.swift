@@ -47,6 +47,10 @@ struct Ledger {
             others.append(
                 run, skip.target.person, skip.target.device, Outcome.Result.skipped, skip.reason, skip.detail, now)
         }
+        tally.retried = sent.deferrals.count
+        for (target, end) in sent.deferrals {
+            retries.append(run, target.device, target.person, target.attempts, Outcome.quietHours, String?.none, end)
+        }
         for shipment in sent.shipments {
             if shipment.courier == .firebase { acceptedByFirebase = shipment.results.count { $0 == .accepted } }
             for (target, result) in zip(shipment.targets, shipment.results) {

@@ -21,6 +21,10 @@ enum Outcome {
     static let needsTokenKey = "needs_token_key"
     /// Between two tries, the device was unregistered, or went to somebody outside the audience.
     static let deviceGone = "device_gone"
+    static let topicOff = "topic_off"
+    static let capped = "capped"
+    /// Of a push that waits for them to end, or that would have expired by then.
+    static let quietHours = "quiet_hours"
 }
 
 /// Stored as a number, since there is a row for every device.

@@ -7,6 +7,7 @@ struct Pause: Sendable, Equatable {
     enum Cause: String, CaseIterable, SQLConvertible, JSONRepresentable {
         case requested
         case approval
+        case marketing
         case credentials
         case tokensRefused = "tokens_refused"
     }
@@ -15,6 +16,7 @@ struct Pause: Sendable, Equatable {
     let detail: String
 
     static let byRequest = Pause(cause: .requested, detail: "Paused on request.")
+    static let forMarketing = Pause(cause: .marketing, detail: "All marketing is paused. This goes on when that ends.")
 
     static func forApproval(devices: Int, limit: Int) -> Pause {
         Pause(

@@ -11,7 +11,7 @@ struct Target: Sendable {
     let attempts: Int64
 }
 
-/// A page whose devices have been checked again, each now either skipped or holding its push.
+/// A page whose devices have been checked again, each now skipped, deferred or holding its push.
 struct RenderedPage: Sendable {
     struct Skip: Sendable {
         let target: Target
@@ -26,6 +26,9 @@ struct RenderedPage: Sendable {
     /// Before the devices were read: a token that was registered later is not the one that was judged.
     let readAt: Timestamp
     private(set) var skips: [Skip] = []
+    private(set) var deferrals: [(target: Target, until: Timestamp)] = []
+    /// The people who must be counted against the caps before the page is sent.
+    private(set) var capClaims: [Int64: Allowance] = [:]
     private(set) var shipments: [Shipment]
     /// Not yet in any shipment.
     private var unsealed: [UnsealedPush] = []
@@ -49,7 +52,9 @@ struct RenderedPage: Sendable {
         let headers = push.headers(bundleID: app.bundleID, in: occurrence)
         shipments = Courier.allCases.map { Shipment(by: $0, routes, headers: headers, isUrgent: run.isUrgent) }
 
-        let hasExpired = push.expiry?.hasPassed(at: now, forRunStarted: run.startedAt) ?? false
+        let deadline = [push.expiry?.deadline(forRunStarted: run.startedAt), run.handling.endsAt].compactMap { $0 }
+            .min()
+        let hasExpired = deadline.map { $0 <= now } ?? false
         let shipmentObstacles = shipments.map { [receiver] shipment -> String? in
             if hasExpired { return Outcome.expired }
             // An app with no credentials at all is paused instead, as its owner is surely about to add some.
@@ -58,7 +63,11 @@ struct RenderedPage: Sendable {
         }
         let gate = try FeedGate(page, content: stored.content, reader)
         var renderer = Renderer(push, occurrence)
-        try reader.forEach(page.rows(for: receiver, by: routes)) { row in
+        let topic = try run.handling.topic.flatMap { try reader.topicRule(where: "id = \($0)") }
+        var courtesy =
+            try run.handling.isTransactional || !receiver.interrupts
+            ? nil : Courtesy(reader.settings(of: run.appID).sending, for: run, until: deadline, at: now)
+        try reader.forEach(page.rows(for: receiver, by: routes, about: topic, under: courtesy)) { row in
             let target = Target(
                 person: row.integer(row.isNull(PageColumn.owner) ? PageColumn.person : PageColumn.owner),
                 device: row.integer(PageColumn.device),
@@ -70,7 +79,14 @@ struct RenderedPage: Sendable {
                 return skips.append(Skip(target: target, reason: reason))
             }
             if let skip = gate?.skip(target, in: row) { return skips.append(skip) }
-            add(target, from: row, to: shipment, &renderer)
+            switch courtesy?.verdict(on: row) ?? .send(nil) {
+            case .wait(let end): deferrals.append((target, end))
+            case .skip(let reason): skips.append(Skip(target: target, reason: reason))
+            case .send(let allowance):
+                let skipped = skips.count
+                add(target, from: row, to: shipment, &renderer)
+                if let allowance, skips.count == skipped { capClaims[target.person] = allowance }
+            }
         }
     }
 

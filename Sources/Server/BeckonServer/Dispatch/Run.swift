@@ -2,7 +2,7 @@ import BeckonDatabase
 import BeckonWire
 
 enum RunState: String, CaseIterable, SQLConvertible, JSONRepresentable {
-    case sending, paused, cancelled, done
+    case scheduled, sending, paused, cancelled, done
 
     var isFinal: Bool { self == .cancelled || self == .done }
 }
@@ -35,15 +35,19 @@ struct Run: Sendable {
     let acceptedByFirebase: Int
     /// A courier has asked for no more pushes until then.
     let notBefore: Timestamp
+    let handling: Handling
+    /// It only holds the place of the run that will start later.
+    let isPlaceholder: Bool
 
     private static let names = [
         "id", "app_id", "message_id", "number", "is_broadcast", "audience_size", "is_urgent", "state", "pause_cause",
         "cursor_person", "cursor_device", "accepted", "failed", "skipped", "refused", "trusts_refusals", "started_at",
-        "fcm_accepted", "not_before",
+        "fcm_accepted", "not_before", "topic_id", "is_transactional", "pace", "ends_at", "campaign_id", "variant",
+        "starts_at",
     ]
     /// Of `runs r`.
     static let columns = SQL(stringLiteral: names.map { "r." + $0 }.joined(separator: ", "))
-    fileprivate static let bareColumns = SQL(stringLiteral: names.joined(separator: ", "))
+    static let bareColumns = SQL(stringLiteral: names.joined(separator: ", "))
 
     init(_ row: inout Row) throws {
         id = try row.next()
@@ -64,6 +68,12 @@ struct Run: Sendable {
         startedAt = try row.next()
         acceptedByFirebase = try row.next()
         notBefore = try row.next()
+        var handling = try Handling(
+            topic: row.next(), isTransactional: row.next(), pace: row.next(), endsAt: row.next())
+        let campaign: Int64 = try row.next()
+        handling.campaign = try row.next(String?.self).map { (campaign, $0) }
+        self.handling = handling
+        isPlaceholder = try row.next(Timestamp?.self) != nil
     }
 
     /// A message without a push is done at once, and its audience is never walked.
@@ -77,15 +87,15 @@ extension Reader {
 // Every change to a run or its retries, and every new page, happens under the run's lock.
 extension Transaction {
     func lockRun(_ id: Int64) throws -> Run {
-        try run("SELECT \(sql: Run.columns) FROM runs r WHERE r.id = \(id) \(dialect: .locked)")
+        try run(from: "SELECT \(sql: Run.columns) FROM runs r WHERE r.id = \(id) \(dialect: .locked)")
     }
 
     /// Locks the run too, and returns it as changed.
     func updateRun(_ id: Int64, _ changes: SQL) throws -> Run {
-        try run("UPDATE runs SET \(sql: changes) WHERE id = \(id) RETURNING \(sql: Run.bareColumns)")
+        try run(from: "UPDATE runs SET \(sql: changes) WHERE id = \(id) RETURNING \(sql: Run.bareColumns)")
     }
 
-    private func run(_ statement: SQL) throws -> Run {
+    func run(from statement: SQL) throws -> Run {
         guard let run = try first(statement, Run.init) else { throw DatabaseError(.failed, "A run is missing.") }
         return run
     }

@@ -7,32 +7,38 @@ extension Transaction {
     ///   - app: The message's app.
     ///   - people: `nil` for everyone.
     ///   - devices: How many they have.
+    ///   - handling: How it is sent.
     ///   - now: When sending can begin.
-    /// - Returns: The run's id.
-    func startRun(of message: Int64, in app: Int64, for people: [Int64]?, devices: Int, at now: Timestamp) throws
-        -> Int64
-    {
+    /// - Returns: The new run.
+    func startRun(
+        of message: Int64, in app: Int64, for people: [Int64]?, devices: Int, _ handling: Handling, at now: Timestamp
+    ) throws -> Run {
         if people == nil { try lockAudience(of: app, toStartBroadcast: true) }
-        let run: Int64 = try required(
-            """
-            INSERT INTO runs (app_id, message_id, number, is_broadcast, audience_size, is_urgent, state, due_at, started_at)
-            VALUES (\(app), \(message), 1, \(people == nil), \(devices), \(devices <= Dispatcher.pageSize),
-                \(RunState.sending), 0, \(now))
-            RETURNING id
-            """)
+        let run = try run(
+            from: """
+                INSERT INTO runs (
+                    app_id, message_id, number, is_broadcast, audience_size, is_urgent, state, due_at, started_at,
+                    topic_id, is_transactional, pace, ends_at, campaign_id, variant)
+                VALUES (\(app), \(message), 1, \(people == nil), \(devices), \(devices <= Dispatcher.pageSize),
+                    \(RunState.sending), 0, \(now), \(handling.topic), \(handling.isTransactional), \(handling.pace),
+                    \(handling.endsAt), \(handling.campaign?.id ?? 0), \(handling.campaign?.variant))
+                RETURNING \(sql: Run.bareColumns)
+                """)
         var recipients = Rows()
-        for person in people ?? [] { recipients.append(run, person) }
+        for person in people ?? [] { recipients.append(run.id, person) }
         try insert(into: "recipients (run_id, person_id)", recipients)
         try publish(Dispatcher.topic)
         return run
     }
 
-    func pause(_ run: Int64, _ pause: Pause) throws {
+    func pause(_ run: Int64, _ pause: Pause) throws { try pauseRuns(where: "id = \(run)", pause) }
+
+    func pauseRuns(where condition: SQL, _ pause: Pause) throws {
         try execute(
             """
             UPDATE runs SET state = \(RunState.paused), pause_cause = \(pause.cause), pause_detail = \(pause.detail),
                 due_at = NULL
-            WHERE id = \(run)
+            WHERE \(sql: condition)
             """)
     }
 
@@ -51,6 +57,12 @@ extension Transaction {
         try finish(run, as: .cancelled, at: now)
         // A page under way is left to commit its outcomes.
         try execute("DELETE FROM retries WHERE run_id = \(run)")
+    }
+
+    func cancelRuns(where condition: SQL, at now: Timestamp) throws {
+        for run in try values("SELECT id FROM runs WHERE \(sql: condition) \(dialect: .locked)", as: Int64.self) {
+            try cancel(run, at: now)
+        }
     }
 
     /// New credentials or a new bundle id: what was said of such tokens under the old ones no longer counts.
@@ -85,21 +97,29 @@ extension Transaction {
         return false
     }
 
-    private func resumeRuns(where condition: SQL, at now: Timestamp) throws {
+    /// A run that had not yet started, or was gathering its recipients, goes back to that.
+    func resumeRuns(where condition: SQL, at now: Timestamp) throws {
         try execute(
             """
-            UPDATE runs SET state = \(RunState.sending), pause_cause = NULL, pause_detail = NULL, due_at = \(now)
+            UPDATE runs SET pause_cause = NULL, pause_detail = NULL,
+                state = CASE WHEN starts_at IS NULL THEN \(RunState.sending) ELSE \(RunState.scheduled) END,
+                due_at = CASE WHEN starts_at IS NULL AND gathered_through IS NULL THEN \(now) END
             WHERE state = \(RunState.paused) AND \(sql: condition)
             """)
         try publish(Dispatcher.topic)
+        try publish(Chore.scheduledMessages.topic)
     }
 
     func finish(_ run: Int64, as state: RunState, at now: Timestamp) throws {
-        try execute(
+        let ended = try updateRun(
+            run,
             """
-            UPDATE runs SET state = \(state), pause_cause = NULL, pause_detail = NULL, due_at = NULL, finished_at = \(now)
-            WHERE id = \(run)
+            state = \(state), pause_cause = NULL, pause_detail = NULL, due_at = NULL, gathered_through = NULL,
+            finished_at = \(now)
             """)
         try execute("DELETE FROM moves WHERE run_id = \(run)")
+        if let pace = ended.handling.pace, ended.handling.campaign == nil {
+            try setPace(named: pace, in: ended.appID, to: nil)
+        }
     }
 }

@@ -61,6 +61,7 @@ extension Transaction {
         if run.state != .cancelled {
             try insert(into: "retries (run_id, device_id, person_id, attempts, reason, detail, due_at)", ledger.retries)
         }
+        try refund(sent.skips.count + sent.deferrals.count, to: run)
         var rollup = ledger.rollup(for: run)
         if let pause {
             try self.pause(id, pause)

@@ -27,6 +27,7 @@ extension Transaction {
         }
         try insert(into: "events (app_id, person_id, device_id, name, properties, at, message, external_id)", rows)
         try noteEventNames(Set(events.map(\.name)), in: app)
+        try applyToCampaigns(events, in: app, at: now)
         try queueWebhooks(for: events, in: app, at: now)
     }
 

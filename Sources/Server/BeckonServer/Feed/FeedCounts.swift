@@ -21,11 +21,7 @@ struct FeedCounts {
                 try ($0.next(), $0.next())
             })
         let inboxOpens = totals[Self.opened] ?? 0
-        receipts = [
-            .received: max(totals[InAppAction.shown.rawValue] ?? 0, inboxOpens),
-            .opened: max(totals[InAppAction.clicked.rawValue] ?? 0, inboxOpens),
-            .dismissed: totals[InAppAction.dismissed.rawValue] ?? 0,
-        ]
+        receipts = Self.receipts(from: totals)
         let posts: [(channel: FeedChannel, people: Int, isWithdrawn: Bool)] = try reader.all(
             "SELECT channel, people, is_withdrawn FROM feed_posts WHERE run_id = \(run)"
         ) { try ($0.next(), $0.next(), $0.next()) }
@@ -45,6 +41,15 @@ struct FeedCounts {
         }
     }
 
+    static func receipts(from totals: [String: Int]) -> [ReceiptKind: Int] {
+        let inboxOpens = totals[Self.opened] ?? 0
+        return [
+            .received: max(totals[InAppAction.shown.rawValue] ?? 0, inboxOpens),
+            .opened: max(totals[InAppAction.clicked.rawValue] ?? 0, inboxOpens),
+            .dismissed: totals[InAppAction.dismissed.rawValue] ?? 0,
+        ]
+    }
+
     static let inboxSchema = Schema.object(["people": .integer, "read": .integer, "opened": .integer])
     static let inAppSchema = Schema.object([
         "shown": .integer, "clicked": .integer, "dismissed": .integer, "buttons": .map(.integer),
@@ -58,6 +63,12 @@ extension Transaction {
             INSERT INTO feed_counts VALUES (\(run), \(name), 1)
             ON CONFLICT (run_id, name) DO UPDATE SET total = feed_counts.total + 1
             """)
+        let ofCampaign = try first(
+            "SELECT \(sql: Run.columns) FROM runs r WHERE r.id = \(run) AND +r.campaign_id > 0", Run.init)
+        guard let ofCampaign, ofCampaign.endedWithoutPush else { return }
+        var counts = CampaignCounts()
+        counts.add(1, CampaignCounts.feed, reason: name, to: ofCampaign)
+        try counts.store(in: self)
     }
 }
 

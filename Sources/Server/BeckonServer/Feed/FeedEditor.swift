@@ -35,27 +35,36 @@ struct FeedEditor {
     }
 
     /// Puts a post into the feeds, with the values that each person has now.
-    /// - Returns: For each person who is left out, a value that they lack.
-    mutating func deliver(_ post: FeedPost, at now: Timestamp) throws -> [Int64: String] {
-        let recipients = try values(named: post.usedValues)
-        try deliver(post, to: recipients, at: now)
-        return recipients.reduce(into: [:]) { lacking, recipient in
-            lacking[recipient.person] = post.neededValues.first { recipient.values[$0] == nil }
-        }
+    /// - Returns: For each person who is left out, why.
+    mutating func deliver(_ post: FeedPost, at now: Timestamp) throws -> [Int64: Omission] {
+        try deliver(post, to: values(named: post.usedValues), at: now)
     }
 
-    private mutating func deliver(_ post: FeedPost, to recipients: [Recipient], at now: Timestamp) throws {
+    @discardableResult
+    private mutating func deliver(_ post: FeedPost, to recipients: [Recipient], at now: Timestamp) throws
+        -> [Int64: Omission]
+    {
+        let unsubscribed = try transaction.unsubscribed(among: people, from: post.topic)
+        var leftOut: [Int64: Omission] = [:]
+        for (person, values) in recipients {
+            leftOut[person] =
+                unsubscribed.contains(person)
+                ? Omission(reason: Outcome.topicOff)
+                : post.neededValues.first { values[$0] == nil }.map {
+                    Omission(reason: Outcome.missingValue, detail: $0)
+                }
+        }
         let isLive = post.isLive(at: now)
         // One that is over before it arrives must still replace those before it.
-        guard isLive || post.collapseKey != nil else { return }
-        for (person, values) in recipients where post.neededValues.allSatisfy({ values[$0] != nil }) {
+        guard isLive || post.collapseKey != nil else { return leftOut }
+        for (person, values) in recipients where leftOut[person] == nil {
             let kept = values.filter { isLive && post.usedValues.contains($0.key) }
             arrivals.append(
                 person, post.run, post.channel, isLive, post.sentAt, post.expiresAt, post.collapseKey,
                 kept.isEmpty ? nil : kept.json)
             if isLive { noteChange(to: post.run, on: post.channel, for: person) }
         }
-        guard let key = post.collapseKey else { return }
+        guard let key = post.collapseKey else { return leftOut }
         // The new item itself goes if it is a broadcast that a later message has overtaken.
         try remove(
             where: """
@@ -63,6 +72,7 @@ struct FeedEditor {
                     SELECT 1 FROM feed_items n WHERE n.person_id = feed_items.person_id AND n.collapse_key = \(key)
                         AND (n.sent_at, n.run_id) > (feed_items.sent_at, feed_items.run_id))
                 """)
+        return leftOut
     }
 
     mutating func withdraw(_ post: FeedPost) throws {
@@ -98,6 +108,8 @@ struct FeedEditor {
                 AND (last_person >= \(person) OR channel = \(FeedChannel.inApp) AND expires_at > \(now)
                     OR is_withdrawn = 1 AND (SELECT 1 FROM feed_items i
                         WHERE i.person_id = \(person) AND i.run_id = feed_posts.run_id LIMIT 1) = 1)
+                AND (is_listed = 0 OR EXISTS (
+                    SELECT 1 FROM recipients t WHERE t.run_id = feed_posts.run_id AND t.person_id = \(person)))
             ORDER BY position
             """, FeedPost.init)
         let recipients = try values(named: Array(Set(posts.flatMap(\.usedValues))))

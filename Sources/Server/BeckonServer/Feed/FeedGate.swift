@@ -3,7 +3,7 @@ import BeckonWire
 
 /// Keeps a page's pushes from pointing at an inbox or in-app message that their person does not get.
 struct FeedGate {
-    /// `leftOut` is `nil` for a broadcast, whose feeds take their values only when they are read.
+    /// `leftOut` is `nil` for a post that feeds take in, with their values, only when they are read.
     private let parts: [(post: FeedPost, leftOut: Set<Int64>?)]
 
     /// `nil` if the push points at nothing.
@@ -12,10 +12,10 @@ struct FeedGate {
         parts = try reader.all(
             "SELECT \(sql: FeedPost.columns) FROM feed_posts WHERE run_id = \(page.run.id) AND sent_at IS NOT NULL",
             FeedPost.init
-        ).map { post in try (post, page.run.isBroadcast ? nil : Self.people(leftOutOf: post, on: page, reader)) }
+        ).map { post in try (post, post.lastPerson != nil ? nil : Self.people(leftOutOf: post, on: page, reader)) }
     }
 
-    /// Why the push of a row of ``Page/rows(for:by:)`` is not to be sent, if it is not.
+    /// Why the push of a row of ``Page/rows(for:by:about:under:)`` is not to be sent, if it is not.
     func skip(_ target: Target, in row: Row) -> RenderedPage.Skip? {
         for (post, leftOut) in parts {
             if post.channel == .inbox, post.predates(target.person) {

@@ -6,7 +6,7 @@ struct FeedPost {
     let run: Int64
     let channel: FeedChannel
     let app: Int64
-    /// The newest person when a broadcast was posted; `nil` if the run lists its people.
+    /// The newest person when it was posted; `nil` if it was written into its people's feeds at once.
     let lastPerson: Int64?
     let collapseKey: String?
     let usedValues: [String]
@@ -15,9 +15,14 @@ struct FeedPost {
     let sentAt: Timestamp
     let expiresAt: Timestamp?
     let isWithdrawn: Bool
+    let topic: Int64?
+
+    /// More people of a segment than this take a post in when they next read their feeds, as with a broadcast.
+    static let mostGatheredAtOnce = 200
 
     static let columns: SQL = """
-        run_id, channel, app_id, last_person, collapse_key, used_values, needed_values, sent_at, expires_at, is_withdrawn
+        run_id, channel, app_id, last_person, collapse_key, used_values, needed_values, sent_at, expires_at, is_withdrawn,
+        topic_id
         """
 
     init(_ row: inout Row) throws {
@@ -31,6 +36,7 @@ struct FeedPost {
         sentAt = try row.next()
         expiresAt = try row.next()
         isWithdrawn = try row.next()
+        topic = try row.next()
     }
 
     func isLive(at now: Timestamp) -> Bool { !isWithdrawn && expiresAt.map { now < $0 } ?? true }
@@ -42,26 +48,34 @@ struct FeedPost {
     var onlyNeededValue: String? { neededValues.count == 1 ? neededValues.first : nil }
 }
 
-// A run that lists its people is written into their feeds at once. A broadcast is one row, whatever its audience, and
-// each feed takes it in when it is next read.
+/// Why a person does not get a post.
+struct Omission {
+    let reason: String
+    var detail: String?
+}
+
+// A run that names its people is written into their feeds at once. One for everyone, or for a large segment, is one
+// row, and each feed takes it in when it is next read.
 extension Transaction {
     /// Fixes the audience, but for a broadcast's in-app part. Nobody sees the content until it is published.
-    func stage(_ content: FeedContent, of run: Int64, in app: Int64, people: Int, isBroadcast: Bool) throws {
+    func stage(_ content: FeedContent, of run: Run, people: Int, lazily isLazy: Bool) throws {
         for part in content.parts {
             // People are numbered in order, so one number tells those who exist now from all who come later.
-            let lastPerson: SQL = isBroadcast ? "(SELECT COALESCE(MAX(id), 0) FROM people)" : "NULL"
+            let lastPerson: SQL = isLazy ? "(SELECT COALESCE(MAX(id), 0) FROM people)" : "NULL"
             try execute(
                 """
                 INSERT INTO feed_posts (
-                    run_id, channel, app_id, people, last_person, collapse_key, used_values, needed_values, buttons)
-                VALUES (\(run), \(part.channel), \(app), \(people), \(sql: lastPerson), \(part.collapseKey),
-                    \(part.texts.usedValues.json), \(part.texts.neededValues(reading: nil).json), \(part.buttons.json))
+                    run_id, channel, app_id, people, last_person, collapse_key, used_values, needed_values, buttons,
+                    is_listed, topic_id)
+                VALUES (\(run.id), \(part.channel), \(run.appID), \(people), \(sql: lastPerson), \(part.collapseKey),
+                    \(part.texts.usedValues.json), \(part.texts.neededValues(reading: nil).json), \(part.buttons.json),
+                    \(!run.isBroadcast), \(run.handling.topic))
                 """)
         }
     }
 
-    /// - Returns: For each listed person who gets no part of it, a value that they lack.
-    func publish(_ content: FeedContent, of run: Int64, at now: Timestamp) throws -> [Int64: String] {
+    /// - Returns: For each listed person who gets no part of it, why.
+    func publish(_ content: FeedContent, of run: Int64, at now: Timestamp) throws -> [Int64: Omission] {
         let posts = try content.parts.flatMap { part in
             try all(
                 """
@@ -69,7 +83,7 @@ extension Transaction {
                 WHERE run_id = \(run) AND channel = \(part.channel) RETURNING \(sql: FeedPost.columns)
                 """, FeedPost.init)
         }
-        var leftOutOfAll: [Int64: String]?
+        var leftOutOfAll: [Int64: Omission]?
         try spread(posts) { editor, post in
             let leftOut = try editor.deliver(post, at: now)
             leftOutOfAll = leftOutOfAll?.filter { leftOut[$0.key] != nil } ?? leftOut

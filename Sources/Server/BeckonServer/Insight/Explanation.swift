@@ -111,6 +111,7 @@ extension Fate {
     ///   - run: Has not finished by itself.
     ///   - retry: Why the last try failed, if there was one.
     init(awaiting run: Run, retry: String?) {
+        let isDeferred = retry == Outcome.quietHours
         let retry = retry.map { PlainReason($0) }
         switch (run.state, run.pauseCause) {
         case (.cancelled, _):
@@ -125,6 +126,15 @@ extension Fate {
             self.init(
                 verdict: .waiting, clause: "was paused before it had gone to this person",
                 cure: "Resume the message, and it goes on from where it stopped.")
+        case (.scheduled, _): self.init(verdict: .waiting, clause: "is scheduled for later")
+        case (.sending, _) where isDeferred:
+            self.init(
+                verdict: .waiting, clause: "is waiting for the quiet hours to end",
+                cure: "Nothing needs doing: it goes when they end in the phone's time zone.")
+        case (.paused, .marketing):
+            self.init(
+                verdict: .waiting, clause: "is on hold because all marketing is paused",
+                cure: "Resume marketing, and it goes on from where it stopped.")
         case (.paused, let cause):
             let fault =
                 cause == .tokensRefused

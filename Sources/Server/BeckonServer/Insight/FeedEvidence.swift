@@ -27,6 +27,7 @@ struct FeedEvidence {
     /// By message.
     private var inAppActions: [String: Set<InAppAction>] = [:]
     private var valueNames: Set<String> = []
+    private var topicsOff: Set<Int64> = []
 
     /// `runs` are for everyone, or name the person.
     init(of person: Int64, knownSince: Timestamp, in runs: [Int64], _ reader: Reader, at now: Timestamp) throws {
@@ -69,6 +70,9 @@ struct FeedEvidence {
         ) { row in
             let part = try Part(run: row.next(), channel: row.next())
             items[part] = try (row.next(), row.next())
+        }
+        topicsOff = try Set(posts.values.joined().compactMap(\.post.topic)).filter {
+            try !reader.unsubscribed(among: [person], from: $0).isEmpty
         }
         // From events, since an in-app receipt is the device's, whoever had it then.
         let messages = posts.values.joined().filter { $0.post.channel == .inApp }.map(\.message)
@@ -118,6 +122,11 @@ struct FeedEvidence {
                 cure: Explanation.sendAgain)
         }
         let lacking = post.neededValues.first { !valueNames.contains($0) }
+        if item == nil, let topic = post.topic, topicsOff.contains(topic) || !found.isAhead && post.neededValues.isEmpty
+        {
+            let words = PlainReason(Outcome.topicOff)
+            return Fate(verdict: .notDelivered, clause: "was left out because \(words.cause)", cure: words.cure)
+        }
         if item == nil, !found.isAhead || lacking != nil {
             // They may have been given the value since.
             let name = lacking ?? post.onlyNeededValue

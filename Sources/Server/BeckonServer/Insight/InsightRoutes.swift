@@ -100,6 +100,13 @@ extension Reader {
     }
 
     fileprivate func explainOmission(of person: Int64, from run: Run) throws -> Explanation {
+        if run.isPlaceholder,
+            try exists("SELECT 1 FROM messages WHERE id = \(run.messageID) AND segment_id IS NOT NULL")
+        {
+            return Explanation(
+                verdict: run.state == .cancelled ? .notTargeted : .waiting,
+                sentence: "The message has not started, so the people of its segment have not been chosen.")
+        }
         let id = try value("SELECT external_id FROM people WHERE id = \(person)", as: String.self)
         let unknown: JSONValue = try required("SELECT unknown_people FROM messages WHERE id = \(run.messageID)")
         let sentence =

@@ -15,7 +15,11 @@ struct PlainReason: Sendable, Equatable {
     ///   - reason: Of an outcome or a retry, whether or not it is known.
     ///   - detail: The outcome's, which for a missing value is its name.
     init(_ reason: String, detail: String? = nil) {
-        if reason == Outcome.missingValue, let name = detail {
+        if reason == Outcome.missingValue, let name = detail, name.hasPrefix("event.") {
+            self.init(
+                "the text uses “\(name)”, and the event had no value that fits",
+                cure: "Give “\(name)” a default in the campaign's text, or have the app send that property.")
+        } else if reason == Outcome.missingValue, let name = detail {
             self.init(
                 "the text uses “\(name)”, and this person had no value for it",
                 cure: "Give “\(name)” a default in the text, or set it for this person, and send the message again.")
@@ -35,7 +39,8 @@ struct PlainReason: Sendable, Equatable {
     var title: String { cause.withCapital }
 
     static let known: [String: PlainReason] = Dictionary(
-        uniqueKeysWithValues: (ofDevices + ofMessages + ofCredentials + ofServices).flatMap { reasons, words in
+        uniqueKeysWithValues: (ofDevices + ofRules + ofMessages + ofCredentials + ofServices).flatMap {
+            reasons, words in
             reasons.map { ($0, words) }
         })
 
@@ -101,6 +106,18 @@ struct PlainReason: Sendable, Equatable {
         entry(
             "TooManyRequests", cause: "the device had been sent too many pushes in a short time",
             cure: "Send this person fewer pushes, or leave more time between them."),
+    ]
+
+    private static let ofRules: [Entry] = [
+        entry(
+            Outcome.topicOff, cause: "the person was not subscribed to its topic",
+            cure: "Only the person should change that, in the app. A marketing topic is off until they turn it on."),
+        entry(
+            Outcome.capped, cause: "the person had already had as many pushes as the app's caps allow",
+            cure: "Send fewer, or raise the caps in Settings. Mark a message as transactional if it must arrive."),
+        entry(
+            Outcome.quietHours, cause: "it would have expired before the quiet hours ended",
+            cure: "Give it a later expiry, or send it at a local time outside the quiet hours."),
     ]
 
     private static let ofMessages: [Entry] = [

@@ -35,11 +35,17 @@ struct Rollup {
         let shard: Int64
     }
 
+    var campaigns = CampaignCounts()
     private let app: Int64
+    private let countsDays: Bool
     private var byRun: [RunKey: Int] = [:]
     private var byDay: [DayKey: Int] = [:]
 
-    init(app: Int64) { self.app = app }
+    /// The app's daily counts are of pushes only.
+    init(app: Int64, countsDays: Bool = true) {
+        self.app = app
+        self.countsDays = countsDays
+    }
 
     /// A time before the run's start, from a clock that is behind, counts as its start.
     mutating func add(_ count: Int, _ measure: Measure, reason: String = "", to run: Run, at time: Timestamp) {
@@ -47,6 +53,8 @@ struct Rollup {
         let time = max(time, run.startedAt)
         let step = Funnel.startOfStep(holding: time, inRunStarted: run.startedAt)
         byRun[RunKey(run: run.id, measure: measure.rawValue, reason: reason, at: step), default: 0] += count
+        campaigns.add(count, measure.rawValue, reason: reason, to: run)
+        guard countsDays else { return }
         byDay[DayKey(measure: measure.rawValue, day: time.day, shard: run.id % Self.shards), default: 0] += count
     }
 
@@ -68,6 +76,7 @@ struct Rollup {
             into: "day_counts (app_id, measure, day, shard, total)", days,
             onConflict:
                 "ON CONFLICT (app_id, measure, day, shard) DO UPDATE SET total = day_counts.total + excluded.total")
+        try campaigns.store(in: transaction)
     }
 }
 

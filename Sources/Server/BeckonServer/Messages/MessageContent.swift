@@ -1,9 +1,10 @@
 import BeckonPayload
 import BeckonWire
+import Foundation
 
 /// What a message says. It is stored as it was posted, and read back by the same code.
 struct MessageContent: Sendable {
-    static let sharedFields = ["default_language", "data"]
+    static let sharedFields = ["default_language", "data", "event", "locale", "time_zone"]
     static let partFields = [PushContent.field, ActivityContent.field] + FeedChannel.allCases.map(\.field)
 
     let push: (any Pushable)?
@@ -39,6 +40,18 @@ struct MessageContent: Sendable {
     func checkEveryLanguage(in occurrence: Occurrence) throws {
         try push?.checkSize(in: occurrence)
         for part in feed.parts { try part.checkEveryLanguage() }
+    }
+
+    /// For a message that no event sets off.
+    func checkNeedsNoEvent(in occurrence: Occurrence) throws {
+        let ofPush = push.map { push in push.variants.flatMap { push.payload(for: $0, in: occurrence).neededValues } }
+        let needs =
+            [(push.map { type(of: $0).field } ?? "", ofPush ?? [])]
+            + feed.parts.map { ($0.channel.field, $0.texts.valuesNeededAnywhere) }
+        for (field, names) in needs {
+            guard let name = names.first(where: TemplateValues.lends) else { continue }
+            throw FieldError(field, "uses `\(name)`, but no event sets this message off")
+        }
     }
 
     /// Refuses what cannot be sent at this time, or under these settings.
@@ -78,9 +91,12 @@ extension Pushable {
 
 extension LocalizedText.Context {
     init(of message: JSONField) throws {
-        try self.init(
-            defaultLanguage: message["default_language"].optional?.languageTag(),
-            data: message["data"].optional?.properties() ?? [:])
+        let language = try message["default_language"].optional?.languageTag()
+        let values = try TemplateValues(
+            data: message["data"].optional?.properties() ?? [:], event: message["event"].optional?.properties() ?? [:],
+            locale: message["locale"].optional?.languageTag(),
+            timeZone: message["time_zone"].optional?.timeZone() ?? .gmt)
+        self.init(defaultLanguage: language, values: values)
     }
 }
 

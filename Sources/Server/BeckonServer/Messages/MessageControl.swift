@@ -10,18 +10,23 @@ struct MessageControl {
     init(_ call: Call, _ app: App, in transaction: Transaction) throws {
         self.call = call
         self.transaction = transaction
+        try transaction.lockMessage(transaction.run(of: call["message"], in: app).messageID)
         run = try transaction.lockRun(transaction.run(of: call["message"], in: app).id)
     }
 
     func pause() throws {
         try requireUnfinished()
-        if run.state == .sending { try transaction.pause(run.id, .byRequest) }
+        if run.state != .paused || run.pauseCause == .marketing { try transaction.pause(run.id, .byRequest) }
     }
 
     func resume() throws {
         try requireUnfinished()
         guard run.pauseCause != .approval else {
             throw Problem(409, .conflict, "The message waits for approval. Another user must approve it, or cancel it.")
+        }
+        guard try !transaction.holdsBack(run.handling, in: run.appID) else {
+            if run.state == .paused { try transaction.pause(run.id, .forMarketing) }
+            return
         }
         try transaction.resumeByRequest(run, at: call.now)
     }
@@ -36,9 +41,7 @@ struct MessageControl {
     }
 
     func approve() throws {
-        guard let approver = call.caller.user else {
-            throw Problem(403, .forbidden, "Only a user of the console can approve a message, and no key.")
-        }
+        let approver = try call.approver()
         try requireUnfinished()
         guard run.pauseCause == .approval else {
             throw Problem(409, .conflict, "The message does not wait for approval.")
@@ -52,18 +55,15 @@ struct MessageControl {
             throw Problem(403, .forbidden, "You posted this message, so another user must approve it.")
         }
         try transaction.resumeApproved(run.id, at: call.now)
+        guard !run.isPlaceholder else { return }
+        guard try !transaction.holdsBack(run.handling, in: run.appID) else {
+            try transaction.schedule(run.id, for: call.now)
+            return try transaction.pause(run.id, .forMarketing)
+        }
         try transaction.send(MessageContent(JSONField(content)), of: run.id, at: call.now)
     }
 
     private func requireUnfinished() throws {
         if run.state.isFinal { throw Problem(409, .conflict, "The message is already \(run.state.rawValue).") }
-    }
-}
-
-extension Call {
-    /// The app's `approval_above`, if a message from this caller would need a second user. A backend's never does.
-    func approvalLimit(exceededBy addressees: Addressees, under settings: AppSettings) -> Int? {
-        guard caller.user != nil, let limit = settings.approvalAbove, addressees.devices > limit else { return nil }
-        return limit
     }
 }

@@ -19,8 +19,14 @@ func previewMessage(_ call: Call, _ app: App) async throws -> Response {
         preview.note(FieldError("person_id", "is not one of this app's people"))
     }
     let message = preview.noting { () -> [String: JSONValue]? in
-        try body.allow(only: ["message", "person_id", "language", "sent"])
-        return try body["message"].object()
+        try body.allow(only: ["message", "person_id", "language", "sent", "event"])
+        var message = try body["message"].object()
+        guard let event = try body["event"].optional else { return message }
+        // As a trigger would lend them.
+        message["event"] = event.value
+        message["locale"] = message["locale"] ?? (language ?? person?.language)?.description.json
+        message["time_zone"] = message["time_zone"] ?? settings.sending.members["time_zone"]
+        return message
     }
     if let message {
         preview.render(message, for: person, reading: language ?? person?.language, under: wasSent ? nil : settings.sdk)
@@ -66,7 +72,7 @@ struct MessagePreview {
         let body = JSONField(.object(message.merging(["to": ["everyone": true]]) { $1 }))
         let now = occurrence.startedAt
         if let request = noting({ try MessageRequest(body, at: now) }), let settings {
-            _ = noting { try request.content.checkSendable(under: settings, at: now) }
+            _ = noting { try request.content.checkSendable(under: settings, at: request.start(postedAt: now)) }
         }
         guard let context = try? LocalizedText.Context(of: body) else { return }
 
@@ -139,9 +145,13 @@ struct MessagePreview {
     fileprivate var json: JSONValue {
         .of([
             "problem": problem.map { JSONValue.of(["field": $0.path, "detail": $0.description]) },
-            "skipped": skipped.map { JSONValue.of(["reason": $0.reason, "detail": $0.detail]) },
+            // A sample event need not have every property.
+            "skipped": skipped.flatMap { TemplateValues.lends($0.detail ?? "") ? nil : $0 }.map {
+                JSONValue.of(["reason": $0.reason, "detail": $0.detail])
+            },
             "language": language?.description, "push": push, "bytes": bytes, "limit": PayloadTemplate.maximumBytes,
-            "shortened": isShortened, "sizes": sizes, "inbox": inbox, "in_app": layout, "needs": needs.sorted(),
+            "shortened": isShortened, "sizes": sizes, "inbox": inbox, "in_app": layout,
+            "needs": needs.filter { !TemplateValues.lends($0) }.sorted(),
         ])
     }
 
@@ -149,6 +159,7 @@ struct MessagePreview {
         "message": .anything.saying("As it would be posted. Its `to` is ignored."),
         "person_id": .string.orNull.optional.saying("Whose values fill the templates."),
         "language": .string.orNull.optional.saying("By default that of the person's device, or else the message's."),
+        "event": .map(.anything).orNull.optional.saying("Sample properties, for a message that an event sets off."),
         "sent": .bool.optional.saying("For a message that was sent: leaves out whether it could be sent now."),
     ])
 

@@ -11,6 +11,7 @@ struct MessageReport: Sendable {
         "to": .object([
             "everyone": .bool.optional, "people": .integer.optional.saying("How many were named."),
             "sample": .array(.string).optional.saying("The first few of them."),
+            "segment": .string.optional, "name": .string.optional.saying("The segment's, when this was posted."),
         ]),
         "unknown_people": .array(.string).saying("The named people whom Beckon has never heard of."),
         "content": .map(.anything).saying("The rest of what was posted."),
@@ -26,6 +27,8 @@ struct MessageReport: Sendable {
         "pause": .object(["cause": .choice(Pause.Cause.self), "detail": .string]).orNull,
         "retrying": .object(["count": .integer, "reason": .string, "detail": .string.orNull]).orNull
             .saying("The pushes that wait for another try, and why one of them does."),
+        "send_at": .time.orNull, "topic": .string.orNull, "transactional": .bool, "send_rate": .integer.orNull,
+        "campaign": .object(["id": .string, "name": .string, "variant": .string]).orNull,
         "created_at": .time, "finished_at": .time.orNull,
     ])
 
@@ -36,7 +39,9 @@ struct MessageReport: Sendable {
         try reader.all(
             """
             SELECT \(sql: Run.columns), m.id, m.content, m.author_name, m.author_user, m.approver_name, m.approved_at,
-                m.public_id, m.name, m.is_test, m.audience, m.unknown_people, m.created_at, r.pause_detail, r.finished_at
+                m.public_id, m.name, m.is_test, m.audience, m.unknown_people, m.created_at, r.pause_detail, r.finished_at,
+                m.send_at, m.send_rate, (SELECT name FROM topics WHERE id = r.topic_id),
+                (SELECT public_id FROM campaigns WHERE id = r.campaign_id), m.name
             FROM messages m JOIN runs r ON r.message_id = m.id WHERE \(sql: condition)
             """
         ) { row in
@@ -53,6 +58,13 @@ struct MessageReport: Sendable {
                     "created_at": row.next(Timestamp.self),
                     "pause": row.next(String?.self).map { JSONValue.of(["cause": run.pauseCause, "detail": $0]) },
                     "finished_at": row.next(Timestamp?.self), "state": run.state,
+                    "send_at": row.next(Timestamp?.self), "send_rate": row.next(Int64?.self),
+                    "topic": row.next(String?.self), "transactional": run.handling.isTransactional,
+                    "campaign": row.next(String?.self).map {
+                        try JSONValue.of([
+                            "id": $0, "name": row.next(String.self), "variant": run.handling.campaign?.variant,
+                        ])
+                    },
                     "counts": counts(of: run, hasPush: MessageContent.hasPush(content), feed: feed, reader),
                     "retrying": retrying(run, reader), "inbox": feed.inbox, "in_app": feed.inApp,
                     "withdrawn": feed.isWithdrawn, "created_by": author["name"] == .null ? nil : author,

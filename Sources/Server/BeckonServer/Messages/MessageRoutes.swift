@@ -23,6 +23,7 @@ extension Route {
                 parameters: Paging.parameters + [
                     .init("state", .choice(RunState.self), "Only those in this state."),
                     .init("test", .bool, "Only tests, or only the others."),
+                    .init("campaign", .string, "This campaign's messages. Otherwise those of campaigns are left out."),
                 ], reply: .json(Paging.schema("messages", of: MessageReport.schema))), listMessages),
 
         .backend(
@@ -111,13 +112,15 @@ private func listMessages(_ call: Call, _ app: App) async throws -> Response {
     let filters: SQL =
         "\(sql: state.map { "r.state = \($0) AND" } ?? "") \(sql: isTest.map { "m.is_test = \($0) AND" } ?? "")"
     // Tests are few, so theirs is the shorter index to walk.
-    let (owner, key): (SQL, SQL) = state != nil && isTest != true ? ("r.app_id", "r.message_id") : ("m.app_id", "m.id")
-    let reports = try await call.database.read {
-        try MessageReport.all(
+    let (table, key): (SQL, SQL) = state != nil && isTest != true ? ("r", "r.message_id") : ("m", "m.id")
+    let reports = try await call.database.read { reader in
+        let campaign = try call.request.query["campaign"].map { try reader.campaignID(named: $0, in: app) } ?? 0
+        return try MessageReport.all(
             where: """
-                \(sql: filters) \(sql: owner) = \(app.id) AND \(sql: key) < \(paging.after[0])
+                \(sql: filters) \(sql: table).app_id = \(app.id) AND \(sql: table).campaign_id = \(campaign)
+                    AND \(sql: key) < \(paging.after[0])
                 ORDER BY \(sql: key) DESC LIMIT \(paging.rowsToRead)
-                """, $0)
+                """, reader)
     }
     return paging.response("messages", reports.map { ([$0.id], $0.json) })
 }

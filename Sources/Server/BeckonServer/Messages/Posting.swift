@@ -3,47 +3,48 @@ import BeckonHTTP
 import BeckonRuntime
 import BeckonWire
 
-/// Accepts a message: once this has answered 202, the message is on disk and will be sent, or waits for approval.
+/// Accepts a message: once this has answered 202, the message is on disk and will be sent unless it is stopped.
 func postMessage(_ call: Call, _ app: App) async throws -> Response {
-    let key = try call.request.headers["idempotency-key"].map {
-        try JSONField($0.json, path: "Idempotency-Key").string()
-    }
+    let key = try call.idempotencyKey()
     let request = try await MessageRequest(call.body(), at: call.now)
-    let content = request.content
-    // Counting a large audience takes a while, so it is kept out of the write.
-    let (addressees, people, settings) = try await call.database.read { reader in
-        let addressees = try Addressees(request.addressing, in: app.id, reader)
-        return try (
-            addressees, content.feed.parts.isEmpty ? 0 : addressees.countPeople(reader), reader.settings(of: app.id)
-        )
+    let (launch, settings) = try await call.database.read {
+        try (request.launch(in: app.id, $0), $0.settings(of: app.id))
     }
+    let addressees = launch.addressees
+    let approval = try await call.approvalPause(for: request.addressing, in: app, under: settings)
     let now = call.now
 
     let id = try await call.database.write { transaction in
         if let key, let earlier = try transaction.message(postedWith: key, like: request, in: app) { return earlier }
-        try content.checkSendable(under: settings.sdk, at: now)
+        let start = try request.start(postedAt: now)
+        try launch.content.checkSendable(under: settings.sdk, at: start)
         let message: Int64 = try transaction.required(
             """
             INSERT INTO messages (
                 public_id, app_id, audience, content, unknown_people, idempotency_key, request_digest, created_at, name,
-                is_test, author_name, author_user)
+                is_test, author_name, author_user, segment_id, send_at, send_rate)
             VALUES (\(request.publicID), \(app.id), \(addressees.summary), \(request.storedContent),
                 \(addressees.unknownPeople.json), \(key), \(request.digest), \(now), \(request.name), \(request.isTest),
-                \(call.caller.name), \(call.caller.user?.publicID))
+                \(call.caller.name), \(call.caller.user?.publicID), \(addressees.segment?.id), \(request.sendAt),
+                \(request.delivery.sendRate))
             RETURNING id
             """)
-        let run = try transaction.startRun(
-            of: message, in: app.id, for: addressees.people, devices: addressees.devices, at: now)
-        try transaction.stage(content.feed, of: run, in: app.id, people: people, isBroadcast: addressees.people == nil)
-        if let limit = call.approvalLimit(exceededBy: addressees, under: settings) {
-            try transaction.pause(run, .forApproval(devices: addressees.devices, limit: limit))
+        if let pace = launch.handling.pace {
+            try transaction.setPace(named: pace, in: app.id, to: request.delivery.sendRate)
+        }
+        let isHeld = try start <= now && transaction.holdsBack(launch.handling, in: app.id)
+        if approval == nil, start <= now, !isHeld {
+            try transaction.start(launch, of: message, at: now)
         } else {
-            try transaction.send(content, of: run, at: now)
+            let run = try transaction.prepare(launch, of: message, at: now)
+            if start > now || isHeld || addressees.segment != nil { try transaction.schedule(run, for: start) }
+            if let pause = approval ?? (isHeld ? .forMarketing : nil) { try transaction.pause(run, pause) }
         }
         if call.caller.user != nil {
+            let devices = addressees.segment == nil ? addressees.devices : nil
             try transaction.audit(
                 call, in: app, subject: request.publicID,
-                details: .compact(["name": request.name, "test": request.isTest, "devices": addressees.devices]))
+                details: .compact(["name": request.name, "test": request.isTest, "devices": devices]))
         }
         return request.publicID
     }
@@ -60,12 +61,13 @@ func measureAudience(_ call: Call, _ app: App) async throws -> Response {
     let body = try await call.body()
     try body.allow(only: ["to"])
     let addressing = try Addressing(body["to"])
-    let size = try await call.database.read { reader in
+    let size = try await call.database.scan { reader in
         let addressees = try Addressees(addressing, in: app.id, reader)
+        let size = try addressees.size(reader, at: call.now)
         return try JSONValue.of([
-            "people": addressees.countPeople(reader), "devices": addressees.devices,
-            "reachable": addressees.countReachable(reader), "unknown_people": addressees.unknownPeople,
-            "needs_approval": call.approvalLimit(exceededBy: addressees, under: reader.settings(of: app.id)) != nil,
+            "people": size.people, "devices": size.devices, "reachable": size.reachable,
+            "unknown_people": addressees.unknownPeople,
+            "needs_approval": call.approvalLimit(exceededBy: size.devices, under: reader.settings(of: app.id)) != nil,
         ])
     }
     return .json(size)
@@ -74,56 +76,24 @@ func measureAudience(_ call: Call, _ app: App) async throws -> Response {
 /// Answers the body that would post a message again.
 func recallRequest(_ call: Call, _ app: App) async throws -> Response {
     let request = try await call.database.read { reader in
-        let run = try reader.run(of: call["message"], in: app).id
+        let run = try reader.run(of: call["message"], in: app)
         return try reader.first(
             """
-            SELECT m.content, m.name, m.is_test, m.unknown_people, r.is_broadcast
-            FROM runs r JOIN messages m ON m.id = r.message_id WHERE r.id = \(run)
+            SELECT content, name, is_test, send_rate, (SELECT name FROM topics WHERE id = \(run.handling.topic))
+            FROM messages WHERE id = \(run.messageID)
             """
         ) { row in
             var members = try row.next(JSONValue.self).object ?? [:]
             members["name"] = try row.next(String?.self)?.json
             members["test"] = try row.next() ? true : nil
-            let unknown = try row.next(JSONValue.self).array ?? []
-            members["to"] =
-                try row.next() ? ["everyone": true] : ["people": .array(reader.names(ofPeopleIn: run) + unknown)]
+            members["send_rate"] = try row.next(Int64?.self)?.json
+            members["topic"] = try row.next(String?.self)?.json
+            members["transactional"] = run.handling.isTransactional ? true : nil
+            members["to"] = try reader.to(of: run)
             return JSONValue.object(members)
         }
     }
     return .json(request ?? .null)
-}
-
-extension Transaction {
-    /// Lets a run go. Its inbox and in-app parts commit with this, so before any push can point at them.
-    func send(_ content: MessageContent, of run: Int64, at now: Timestamp) throws {
-        let leftOut = try publish(content.feed, of: run, at: now)
-        guard content.push == nil else { return }
-        try skipDevices(of: leftOut, in: run, at: now)
-        try finish(run, as: .done, at: now)
-    }
-
-    /// Records what the dispatcher would for a push, but leaves the app's daily counts of pushes alone.
-    private func skipDevices(of lacking: [Int64: String], in run: Int64, at now: Timestamp) throws {
-        guard !lacking.isEmpty else { return }
-        let app = try lockRun(run).appID
-        let devices: [(person: Int64, id: Int64)] = try all(
-            "SELECT person_id, id FROM devices WHERE app_id = \(app) AND person_id \(in: lacking.keys) AND after_run < \(run)"
-        ) { try ($0.next(), $0.next()) }
-        guard !devices.isEmpty else { return }
-        var rows = Rows()
-        for (person, device) in devices {
-            rows.append(run, person, device, Outcome.Result.skipped, Outcome.missingValue, lacking[person], now)
-        }
-        try insert(into: "outcomes (run_id, person_id, device_id, result, reason, detail, at)", rows)
-        try queueWebhooks(
-            forOutcomesOf: devices.map { Target(person: $0, device: $1, attempts: 0) }, run: run, in: app, at: now)
-        try execute("UPDATE runs SET skipped = \(devices.count) WHERE id = \(run)")
-        try execute(
-            """
-            INSERT INTO run_counts (run_id, measure, reason, at, total)
-            VALUES (\(run), \(Measure.skipped), \(Outcome.missingValue), \(now), \(devices.count))
-            """)
-    }
 }
 
 extension Reader {
@@ -136,17 +106,5 @@ extension Reader {
                 422, .conflict, "This Idempotency-Key was already used for a different message, \(earlier.id).")
         }
         return earlier?.id
-    }
-
-    fileprivate func names(ofPeopleIn run: Int64) throws -> [JSONValue] {
-        try all(
-            """
-            SELECT t.person_id, p.external_id FROM recipients t LEFT JOIN people p ON p.id = t.person_id
-            WHERE t.run_id = \(run) ORDER BY t.person_id
-            """
-        ) { row in
-            let key = try PublicID.person(row.next())
-            return try .string(row.next(String?.self) ?? key)
-        }
     }
 }

@@ -21,6 +21,11 @@ enum Receiver: Sendable {
     case app(needsPermission: Bool, needsKey: Bool)
     case activity(ActivityAddress)
 
+    /// Whether quiet hours and caps are about such a push. A silent one, or an activity's, disturbs nobody.
+    var interrupts: Bool {
+        if case .app(let needsPermission, _) = self { needsPermission } else { false }
+    }
+
     var activity: ActivityAddress? {
         if case .activity(let address) = self { address } else { nil }
     }

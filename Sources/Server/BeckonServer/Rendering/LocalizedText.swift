@@ -5,7 +5,10 @@ struct LocalizedText: Sendable {
     /// What all the texts of a message share.
     struct Context {
         let defaultLanguage: LanguageTag?
-        let data: [String: JSONValue]
+        let values: TemplateValues
+
+        /// For a text that is the same in every language.
+        var data: TemplateValues { values.forText(in: defaultLanguage) }
     }
 
     private static let maximumLanguages = 100
@@ -34,7 +37,7 @@ struct LocalizedText: Sendable {
                 throw field.invalid("has \"\(name.abbreviated)\", which is not a language tag such as en or zh-Hant")
             }
             guard variants[language] == nil else { throw field.invalid("has \(language) twice") }
-            variants[language] = try Template(field[name], for: destination, data: context.data)
+            variants[language] = try Template(field[name], for: destination, data: context.values.forText(in: language))
             languages.append(language)
         }
         let wanted = context.defaultLanguage ?? (languages.count == 1 ? languages[0] : LanguageTag("en"))

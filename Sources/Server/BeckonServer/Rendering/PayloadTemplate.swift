@@ -145,7 +145,7 @@ extension PayloadTemplate.Members {
     }
 
     /// The members of an object whose strings, at any depth, are templates.
-    init(templates field: JSONField, data: [String: JSONValue]) throws {
+    init(templates field: JSONField, data: TemplateValues) throws {
         func node(_ field: JSONField) throws -> PayloadTemplate.Node {
             switch field.value {
             case .string: try .text(Template(field, data: data))

@@ -1,7 +1,7 @@
 import BeckonWire
 import Foundation
 
-/// A text with `{{ attribute | default: "…" }}` in it. The message's own `{{ data.name }}` values are already filled in.
+/// A text with `{{ attribute | default: "…" }}` in it. The message's `data.` and `event.` values are already filled in.
 struct Template: Sendable, Equatable {
     /// Where the text lands, which decides what it may be and how values are escaped.
     enum Destination { case text, label, link, webLink, placeholder }
@@ -19,7 +19,7 @@ struct Template: Sendable, Equatable {
 
     private(set) var parts: [Part] = []
 
-    init(_ field: JSONField, for destination: Destination = .text, data: [String: JSONValue]) throws {
+    init(_ field: JSONField, for destination: Destination = .text, data: TemplateValues) throws {
         var rest = try field.text().unicodeScalars[...]
         while !rest.isEmpty {
             var literal = ""
@@ -29,7 +29,7 @@ struct Template: Sendable, Equatable {
             if !literal.isEmpty { parts.append(.literal(literal)) }
             guard !rest.isEmpty else { break }
 
-            var tag = TagReader(rest: rest.dropFirst(2), field: field)
+            var tag = TagReader(rest: rest.dropFirst(2), field: field, values: data)
             let part = try tag.read()
             rest = tag.rest
             guard case .placeholder(var placeholder) = part else {
@@ -38,13 +38,21 @@ struct Template: Sendable, Equatable {
             }
             // A value that begins a link is the link itself, or its base. Anywhere else it must not add URL syntax.
             if destination == .link || destination == .webLink, !parts.isEmpty { placeholder.isURLEncoded = true }
-            guard placeholder.name.hasPrefix("data.") else {
+            let (name, format) = (placeholder.name, tag.format)
+            guard TemplateValues.lends(name) else {
                 parts.append(.placeholder(placeholder))
                 continue
             }
-            let path = placeholder.name.split(separator: ".").dropFirst()
-            let value = path.reduce(JSONValue.object(data)) { $0[String($1)] ?? .null }
-            guard let text = value.templateText ?? placeholder.fallback else {
+            let written = format.map { $0.text(of: data[name], data) } ?? data[name].templateText
+            guard let text = written ?? placeholder.fallback else {
+                // Nobody has a value of such a name, so the message is skipped as for a missing attribute.
+                if name.hasPrefix("event.") {
+                    parts.append(.placeholder(placeholder))
+                    continue
+                }
+                guard data[name].templateText == nil else {
+                    throw field.invalid("uses `\(name)` with a filter that its value does not suit")
+                }
                 throw field.invalid(
                     "uses `\(placeholder.name)`, which the message's `data` lacks, and gives no default")
             }
@@ -90,67 +98,6 @@ struct Template: Sendable, Equatable {
                 throw field.invalid("must be a web address, beginning with https://")
             }
         }
-    }
-}
-
-/// Reads from after `{{` to after `}}`.
-private struct TagReader {
-    var rest: Substring.UnicodeScalarView
-    let field: JSONField
-
-    mutating func read() throws -> Template.Part {
-        if let text = quoted() {
-            guard take("}}") else { throw unclosed }
-            return .literal(text)
-        }
-        var placeholder = Template.Placeholder(name: word())
-        let segments = placeholder.name.split(separator: ".", omittingEmptySubsequences: false).map(String.init)
-        guard segments.allSatisfy(\.isAttributeName), segments.count == 1 || segments[0] == "data" else {
-            throw field.invalid(
-                "has a {{ without an attribute's name or data.NAME after it; for the braces themselves write {{ \"{{\" }}"
-            )
-        }
-        while take("|") {
-            switch word() {
-            case "url_encode": placeholder.isURLEncoded = true
-            case "default":
-                guard take(":"), let text = quoted() else {
-                    throw field.invalid(
-                        "must give its default in straight quotes, as in {{ name | default: \"there\" }}")
-                }
-                placeholder.fallback = text
-            case let other:
-                throw field.invalid("uses the filter \"\(other.abbreviated)\"; the filters are default and url_encode")
-            }
-        }
-        guard take("}}") else { throw unclosed }
-        return .placeholder(placeholder)
-    }
-
-    private var unclosed: FieldError {
-        field.invalid("has a {{ that is not closed by }} after one name and its filters")
-    }
-
-    private mutating func take(_ symbol: String) -> Bool {
-        rest = rest.drop(while: \.properties.isWhitespace)
-        guard rest.starts(with: symbol.unicodeScalars) else { return false }
-        rest = rest.dropFirst(symbol.unicodeScalars.count)
-        return true
-    }
-
-    private mutating func word() -> String {
-        rest = rest.drop(while: \.properties.isWhitespace)
-        let word = rest.prefix { !$0.properties.isWhitespace && !"|:{}".unicodeScalars.contains($0) }
-        rest = rest[word.endIndex...]
-        return String(word)
-    }
-
-    private mutating func quoted() -> String? {
-        rest = rest.drop(while: \.properties.isWhitespace)
-        guard let quote = rest.first, quote == "\"" || quote == "'", let end = rest.dropFirst().firstIndex(of: quote)
-        else { return nil }
-        defer { rest = rest[end...].dropFirst() }
-        return String(rest[..<end].dropFirst())
     }
 }
 

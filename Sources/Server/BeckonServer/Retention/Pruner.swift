@@ -29,5 +29,6 @@ struct Pruner: Sendable {
         .events,
         .outcomes,
         .feeds,
+        .campaignSkips,
     ]
 }

@@ -9,8 +9,8 @@ struct MessageRule: Sendable {
 
     enum Source: Sendable {
         case message(String, runs: [Int64])
-        /// A triggered campaign has too many runs to list, so those that name people are found from the person.
-        case campaign(Int64, broadcasts: [Int64])
+        /// A triggered campaign has too many runs to list, so they are found from the person.
+        case campaign(Int64)
     }
 
     let source: Source
@@ -39,16 +39,14 @@ struct MessageRule: Sendable {
                     OR \(sql: .finds("recipients WHERE run_id = r.id AND person_id = p.id")))
             """)
         let reached: SQL = "(\(sql: wasPushed) OR \(sql: wasPublished))"
-        func byAny(of runs: [Int64]) -> SQL { .finds("runs r WHERE r.id \(in: runs) AND \(sql: reached)") }
         switch source {
-        case .message(_, let runs): return byAny(of: runs)
-        case .campaign(let id, let broadcasts):
-            let byListed = SQL.finds(
+        case .message(_, let runs): return .finds("runs r WHERE r.id \(in: runs) AND \(sql: reached)")
+        case .campaign(let id):
+            return .finds(
                 """
                 recipients t WHERE t.person_id = p.id
                     AND \(sql: .finds("runs r WHERE r.id = t.run_id AND r.campaign_id + 0 = \(id) AND \(sql: reached)"))
                 """)
-            return broadcasts.isEmpty ? byListed : "(\(sql: byListed) OR \(sql: byAny(of: broadcasts)))"
         }
     }
 
@@ -57,7 +55,7 @@ struct MessageRule: Sendable {
         let isOfSource: SQL =
             switch source {
             case .message(let id, _): "e.message = \(id)"
-            case .campaign(let id, _): "(SELECT campaign_id FROM messages WHERE public_id = e.message) = \(id)"
+            case .campaign(let id): "(SELECT campaign_id FROM messages WHERE public_id = e.message) = \(id)"
             }
         return .finds(
             """

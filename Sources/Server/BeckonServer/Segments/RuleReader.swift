@@ -105,12 +105,7 @@ struct RuleReader {
     }
 
     private func campaign(_ publicID: String) throws -> MessageRule.Source? {
-        try id(of: publicID, in: "campaigns").map { id in
-            // The sum keeps the query to `runs_broadcast`, and off the campaign's own, perhaps countless, runs.
-            let broadcasts: [Int64] = try reader.values(
-                "SELECT id FROM runs WHERE app_id = \(app) AND is_broadcast = 1 AND campaign_id + 0 = \(id)")
-            return .campaign(id, broadcasts: broadcasts)
-        }
+        try id(of: publicID, in: "campaigns").map(MessageRule.Source.campaign)
     }
 
     private func id(of publicID: String, in table: SQL) throws -> Int64? {

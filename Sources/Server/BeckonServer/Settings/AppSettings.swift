@@ -6,42 +6,60 @@ struct AppSettings: Sendable, JSONRepresentable {
     /// A console user's message to more devices than this waits for a second user.
     var approvalAbove: Int?
     var sdk = SDKSettings()
+    var sending = SendingRules()
+    var isMarketingPaused = false
 
     /// Sets what `changes` names, and keeps the rest.
     mutating func apply(_ changes: JSONField) throws {
-        try changes.allow(only: ["approval_above", "sdk"])
+        try changes.allow(only: ["approval_above", "sdk"] + SendingRules.fields)
+        try sending.apply(changes)
         if try changes.object()["approval_above"] != nil {
             approvalAbove = try changes["approval_above"].optional.map { try Int($0.integer(in: 0...1_000_000_000)) }
         }
         if let changes = try changes["sdk"].optional { sdk = try sdk.merging(changes) }
     }
 
-    var json: JSONValue { .of(["approval_above": approvalAbove, "sdk": sdk]) }
+    var json: JSONValue {
+        let own = JSONValue.of(["approval_above": approvalAbove, "sdk": sdk, "marketing_paused": isMarketingPaused])
+        return .object(sending.members.merging(own.object ?? [:]) { _, own in own })
+    }
 }
 
 extension Reader {
     func settings(of app: Int64) throws -> AppSettings {
-        try first("SELECT approval_above, sdk FROM settings WHERE app_id = \(app)") {
-            try AppSettings(approvalAbove: $0.next(), sdk: SDKSettings(lenient: $0.next()))
+        try first("SELECT approval_above, sdk, is_marketing_paused, sending FROM settings WHERE app_id = \(app)") {
+            row in
+            var settings = try AppSettings(
+                approvalAbove: row.next(), sdk: SDKSettings(lenient: row.next()), isMarketingPaused: row.next())
+            try settings.sending.apply(JSONField(row.next()))
+            return settings
         } ?? AppSettings()
     }
 }
 
 extension Transaction {
-    /// Returns the settings as changed, and wakes the app's live streams.
-    func changeSettings(of app: Int64, _ changes: JSONField) throws -> AppSettings {
-        // This takes the row's lock, so that two changes at once both hold.
+    /// Makes the row if need be, and holds it, so that two changes at once both take effect.
+    func lockSettings(of app: Int64) throws {
         try execute(
             """
             INSERT INTO settings (app_id, sdk) VALUES (\(app), \(SDKSettings().json))
             ON CONFLICT (app_id) DO UPDATE SET sdk = settings.sdk
             """)
+    }
+
+    /// Returns the settings as changed, and wakes the app's live streams.
+    func changeSettings(of app: Int64, _ changes: JSONField) throws -> AppSettings {
+        try lockSettings(of: app)
         var settings = try settings(of: app)
         try settings.apply(changes)
         try execute(
-            "UPDATE settings SET approval_above = \(settings.approvalAbove), sdk = \(settings.sdk.json) WHERE app_id = \(app)"
-        )
-        try publish("app:\(app)")
+            """
+            UPDATE settings SET approval_above = \(settings.approvalAbove), sdk = \(settings.sdk.json),
+                sending = \(settings.sending.members.json)
+            WHERE app_id = \(app)
+            """)
+        try setPace(named: Pace.ofApp, in: app, to: settings.sending.sendRate)
+        try publish(FeedTopic.app(app))
         return settings
     }
 }

@@ -15,6 +15,13 @@ extension AppSettings {
             "approval_above": .integer.orNull.optional
                 .saying("A console user's message to more devices than this needs a second user's approval."),
             "sdk": sdkSchema.optional.saying("Devices pick these up at their next sync."),
+            "time_zone": .string.optional.saying("For a device that has named none."),
+            "quiet_hours": .object(["from": .string, "until": .string]).orNull.optional
+                .saying("As HH:MM, by each device's clock."),
+            "caps": .array(.object(["limit": .integer, "days": .integer.optional, "hours": .integer.optional])).optional
+                .saying("Messages for a person, in calendar days or in the last hours."),
+            "send_rate": .integer.orNull.optional.saying("Pushes a minute, of all that are not transactional."),
+            "marketing_paused": .bool.optional.saying("Changed only by its own two routes."),
         ]))
 }
 
@@ -39,7 +46,27 @@ extension Route {
                 try transaction.audit(call, in: app, subject: nil, details: changes.value)
                 return settings
             }
+            if ["quiet_hours", "time_zone"].contains(where: { changes.value[$0] != nil }) {
+                try await call.services.reconsiderQuietHours(in: app.id)
+            }
             return .json(settings.json)
         },
+
+        marketing("pause", "Holds every message and campaign that is not transactional.", isPaused: true),
+        marketing("resume", "Lets what the pause held go on.", isPaused: false),
     ]
+
+    private static func marketing(_ verb: String, _ summary: String, isPaused: Bool) -> Route {
+        .backend(
+            "POST", "/marketing/\(verb)", for: .senders,
+            Operation("\(verb)Marketing", summary, reply: AppSettings.content)
+        ) { call, app in
+            try await .json(
+                call.database.write { transaction in
+                    try transaction.setMarketing(of: app.id, isPaused: isPaused, at: call.now)
+                    try transaction.audit(call, in: app, subject: nil)
+                    return try transaction.settings(of: app.id).json
+                })
+        }
+    }
 }

@@ -13,6 +13,7 @@ enum Migrations {
         topics,
         scopes, webhooks,
         segments,
+        campaigns,
     ]
 
     private static let apps: [SQL] = [

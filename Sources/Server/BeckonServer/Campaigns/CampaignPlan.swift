@@ -1,0 +1,122 @@
+import BeckonPayload
+import BeckonWire
+
+/// What a campaign is to do. It is stored as it was posted, and read back by the same code.
+struct CampaignPlan: Sendable {
+    enum Timing: Sendable {
+        case atOnce
+        case scheduled(Schedule)
+        case triggered(EventTiming)
+    }
+
+    private static let fields = [
+        "name", "to", "when", "starts_at", "ends_at", "reentry", "topic", "transactional", "send_rate", "message",
+        "variants", "holdout", "conversion",
+    ]
+
+    let json: JSONValue
+    let name: String
+    let addressing: Addressing
+    let timing: Timing
+    let startsAt: Timestamp?
+    let endsAt: Timestamp?
+    /// How long after entering a person may enter again; infinite for never.
+    let reentrySeconds: Double
+    let delivery: DeliveryOptions
+    let experiment: Experiment
+    let conversion: Conversion?
+
+    init(_ body: JSONField) throws {
+        try body.allow(only: Self.fields)
+        json = body.value
+        name = try body["name"].string()
+        addressing = try Addressing(body["to"])
+        let when = try body["when"]
+        timing =
+            try when["event"].optional == nil
+            ? Schedule(when).map(Timing.scheduled) ?? .atOnce : .triggered(EventTiming(when))
+        startsAt = try body["starts_at"].optional?.timestamp()
+        endsAt = try body["ends_at"].optional?.timestamp()
+        reentrySeconds = try body["reentry"].optional.map(Self.reentrySeconds) ?? 0
+        delivery = try DeliveryOptions(body)
+        experiment = try Experiment(body)
+        conversion = try body["conversion"].optional.map(Conversion.init)
+    }
+
+    var trigger: EventTiming? { if case .triggered(let trigger) = timing { trigger } else { nil } }
+
+    /// `nil` if an event sets it off.
+    func schedule(activeSince start: Timestamp) -> Schedule? {
+        switch timing {
+        case .atOnce: .instant(max(start, startsAt ?? start))
+        case .scheduled(let schedule): schedule
+        case .triggered: nil
+        }
+    }
+
+    /// Refuses a message that could not be sent.
+    func checkMessages(under settings: SDKSettings, at now: Timestamp) throws {
+        for variant in experiment.variants {
+            do {
+                let message = JSONField(variant.message)
+                try message.allow(only: MessageContent.sharedFields + MessageContent.partFields)
+                let content = try MessageContent(message)
+                let occurrence = Occurrence(
+                    envelope: PushEnvelope(message: PublicID.random("msg"), run: 1), startedAt: now)
+                try content.checkEveryLanguage(in: occurrence)
+                try content.checkSendable(under: settings, at: now)
+                if trigger == nil { try content.checkNeedsNoEvent(in: occurrence) }
+            } catch let error as FieldError {
+                throw FieldError(
+                    [variant.path, error.path].filter { !$0.isEmpty }.joined(separator: "."), error.problem)
+            }
+        }
+    }
+
+    /// Refuses times at which nothing would ever be sent.
+    func checkTimes(at now: Timestamp, isNewSchedule: Bool) throws {
+        let start = max(now, startsAt ?? now)
+        if let endsAt, endsAt <= start {
+            throw FieldError("ends_at", endsAt <= now ? "is in the past" : "must be after `starts_at`")
+        }
+        guard isNewSchedule, case .scheduled(let schedule) = timing else { return }
+        guard let first = schedule.next(after: start.justBefore) else {
+            throw FieldError("when", start > now ? "is before `starts_at`" : "is in the past")
+        }
+        if let endsAt, first > endsAt { throw FieldError("ends_at", "is before the first time to send, \(first)") }
+    }
+
+    private static func reentrySeconds(_ field: JSONField) throws -> Double {
+        switch field.value {
+        case .string("always"): return 0
+        case .string("never"): return .infinity
+        case .object:
+            try field.allow(only: ["after"])
+            return try Double(field["after"].integer(in: 1...3650 * 86_400))
+        default: throw field.invalid("must be \"always\", \"never\" or {\"after\": seconds}")
+        }
+    }
+}
+
+/// The event that sets a campaign off for a person.
+struct EventTiming: Sendable {
+    private static let longestSeconds: Int64 = 365 * 86_400
+
+    let event: Trigger
+    let delaySeconds: Int64
+    let cancellingEvent: Trigger?
+    /// How long after it was due a message is still worth sending.
+    let staleAfterSeconds: Int64
+
+    init(_ when: JSONField) throws {
+        try when.allow(only: ["event", "where", "delay", "unless", "stale_after"])
+        event = try Trigger.read(within: when)
+        delaySeconds = try when["delay"].optional?.integer(in: 0...Self.longestSeconds) ?? 0
+        cancellingEvent = try when["unless"].optional.map(Trigger.init)
+        staleAfterSeconds = try when["stale_after"].optional?.integer(in: 60...Self.longestSeconds) ?? 86_400
+    }
+}
+
+extension Timestamp {
+    var justBefore: Timestamp { Timestamp(milliseconds: milliseconds - 1) }
+}

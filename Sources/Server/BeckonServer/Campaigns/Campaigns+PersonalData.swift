@@ -1,0 +1,87 @@
+import BeckonDatabase
+import BeckonWire
+
+extension PersonalData {
+    static let campaigns = PersonalData(
+        name: "campaigns", export: { try $1.exportCampaigns(of: $0) }, erase: { try $1.eraseFromCampaigns($0) },
+        merge: { try $2.mergeCampaigns(of: $0, into: $1) })
+}
+
+extension PersonalData.Subject {
+    /// A condition on `campaign_members`, which has no index by person.
+    fileprivate var memberships: SQL {
+        "campaign_id IN (SELECT id FROM campaigns WHERE app_id = \(app)) AND person_id = \(id)"
+    }
+}
+
+extension Reader {
+    fileprivate func exportCampaigns(of person: PersonalData.Subject) throws -> JSONValue {
+        let name: SQL = "(SELECT public_id FROM campaigns WHERE id = campaign_id)"
+        let entries = try all(
+            """
+            SELECT \(sql: name), variant, entered_at, conversions, revenue FROM campaign_members
+            WHERE \(sql: person.memberships) AND variant IS NOT NULL
+            """
+        ) {
+            try JSONValue.of([
+                "campaign_id": $0.next(String.self), "group": $0.next(String.self),
+                "entered_at": $0.next(Timestamp.self),
+                "conversions": $0.next(Int.self), "revenue": $0.next(Double.self),
+            ])
+        }
+        let waiting = try all(
+            "SELECT \(sql: name), due_at, properties FROM campaign_triggers WHERE person_id = \(person.id)"
+        ) {
+            try JSONValue.of([
+                "campaign_id": $0.next(String.self), "due_at": $0.next(Timestamp.self),
+                "event": $0.next(JSONValue.self),
+            ])
+        }
+        let skips = try all(
+            "SELECT \(sql: name), reason, at FROM campaign_skips WHERE person_id = \(person.id) ORDER BY id"
+        ) {
+            try JSONValue.of([
+                "campaign_id": $0.next(String.self), "reason": $0.next(String.self), "at": $0.next(Timestamp.self),
+            ])
+        }
+        return .of(["entries": entries, "waiting": waiting, "skips": skips])
+    }
+}
+
+extension Transaction {
+    fileprivate func eraseFromCampaigns(_ person: PersonalData.Subject) throws {
+        try execute("DELETE FROM campaign_members WHERE \(sql: person.memberships)")
+        try execute("DELETE FROM campaign_triggers WHERE person_id = \(person.id)")
+        try execute("DELETE FROM campaign_skips WHERE person_id = \(person.id)")
+        guard let name = person.externalID else { return }
+        let definitions: [(id: Int64, json: JSONValue)] = try all(
+            "SELECT id, definition FROM campaigns WHERE app_id = \(person.app) AND segment_id IS NULL \(dialect: .locked)"
+        ) { try ($0.next(), $0.next()) }
+        for (id, json) in definitions {
+            guard var members = json.object, let names = json["to"]?["people"]?.array, names.contains(name.json) else {
+                continue
+            }
+            // Their key now names nobody, and keeps the list from being empty.
+            members["to"] = .of(["people": names.map { $0 == name.json ? PublicID.person(person.id).json : $0 }])
+            try execute("UPDATE campaigns SET definition = \(JSONValue.object(members)) WHERE id = \(id)")
+        }
+    }
+
+    /// Where both have been in a campaign, the known person's group and wait stand.
+    fileprivate func mergeCampaigns(of anonymous: PersonalData.Subject, into known: PersonalData.Subject) throws {
+        try execute(
+            """
+            UPDATE campaign_members SET person_id = \(known.id) WHERE \(sql: anonymous.memberships) AND NOT EXISTS (
+                SELECT 1 FROM campaign_members k WHERE k.campaign_id = campaign_members.campaign_id AND k.person_id = \(known.id))
+            """)
+        try execute(
+            """
+            UPDATE campaign_triggers SET person_id = \(known.id) WHERE person_id = \(anonymous.id) AND NOT EXISTS (
+                SELECT 1 FROM campaign_triggers k WHERE k.person_id = \(known.id)
+                    AND k.campaign_id = campaign_triggers.campaign_id AND k.slot = campaign_triggers.slot)
+            """)
+        try execute("UPDATE campaign_skips SET person_id = \(known.id) WHERE person_id = \(anonymous.id)")
+        try execute("DELETE FROM campaign_members WHERE \(sql: anonymous.memberships)")
+        try execute("DELETE FROM campaign_triggers WHERE person_id = \(anonymous.id)")
+    }
+}

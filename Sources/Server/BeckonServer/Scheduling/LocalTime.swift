@@ -1,0 +1,66 @@
+import BeckonWire
+import Foundation
+
+/// What a wall clock and a calendar show, in no particular zone.
+struct LocalTime: Sendable, Hashable, Comparable {
+    static let minutesInDay: Int64 = 1440
+
+    /// Since 1970-01-01.
+    let day: Int64
+    /// Since midnight.
+    let minute: Int64
+
+    init(day: Int64, minute: Int64) {
+        self.day = day
+        self.minute = minute
+    }
+
+    init(_ time: Timestamp, in zone: TimeZone) {
+        let minutes = (time.seconds + zone.offset(at: time.seconds)) / 60
+        (day, minute) = minutes.quotientAndRemainder(dividingBy: Self.minutesInDay)
+    }
+
+    init(_ field: JSONField) throws {
+        let text = try field.text()
+        guard let time = Timestamp(rfc3339: text + ":00Z") ?? Timestamp(rfc3339: text + "Z") else {
+            throw field.invalid("must be a date and a time with no zone, such as 2027-01-05T09:00")
+        }
+        self.init(time, in: .gmt)
+    }
+
+    /// When clocks in the zone show this. A time that the clocks skip comes that much later, so 02:30 is 03:30. Of a
+    /// time that they show twice, this is the first unless that is not after `earliest`.
+    func instant(in zone: TimeZone, after earliest: Timestamp? = nil) -> Timestamp {
+        let shown = (day * Self.minutesInDay + minute) * 60
+        let offsets = [zone.offset(at: shown - 86_400), zone.offset(at: shown + 86_400)]
+        let real = offsets.filter { offsets[0] == offsets[1] || zone.offset(at: shown - $0) == $0 }
+            .map { Timestamp(milliseconds: (shown - $0) * 1000) }
+        return real.first { time in earliest.map { time > $0 } ?? true } ?? real.last
+            ?? Timestamp(milliseconds: (shown - offsets[0]) * 1000)
+    }
+
+    static func < (left: LocalTime, right: LocalTime) -> Bool { (left.day, left.minute) < (right.day, right.minute) }
+}
+
+extension TimeZone {
+    fileprivate func offset(at seconds: Int64) -> Int64 {
+        Int64(secondsFromGMT(for: Date(timeIntervalSince1970: Double(seconds))))
+    }
+}
+
+extension JSONField {
+    func timeZone() throws -> TimeZone {
+        guard let zone = try TimeZone(identifier: string()) else {
+            throw invalid("must name a time zone, such as Europe/Berlin")
+        }
+        return zone
+    }
+
+    /// `HH:MM`, as minutes since midnight.
+    func timeOfDay() throws -> Int64 {
+        guard let time = try Timestamp(rfc3339: "1970-01-01T\(text()):00Z") else {
+            throw invalid("must be a time of day from 00:00 to 23:59")
+        }
+        return time.seconds / 60
+    }
+}
