@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 PAGES = {
     **{"overview": "Overview", "compose": "New message", "messages": "Messages", "people": "People"},
-    **{"attributes": "Attributes", "segments": "Segments"},
+    **{"campaigns": "Campaigns", "campaigns/new": "New campaign", "attributes": "Attributes", "segments": "Segments"},
     **{"setup": "Set-up guide", "keys": "Keys", "team": "Team", "settings": "Settings", "audit": "Audit log"},
     **{"webhooks": "Webhooks"},
     **{"/apps": "Apps", "/users": "Users", "/audit": "Server log", "/account": "Account"},
@@ -42,6 +42,7 @@ def test_an_empty_app_says_what_comes_next(owner):
         "overview": "has not sent its first push",
         "messages": "No messages yet",
         "messages?view=drafts": "No drafts",
+        "campaigns": "No campaigns yet",
         "people": "No people yet",
         "team": "Nobody yet",
     }.items():

@@ -28,6 +28,13 @@ export const appRoutes = [
     item: () => import("./pages/message.js"),
   },
   {
+    name: "campaigns",
+    title: "Campaigns",
+    icon: "campaign",
+    page: () => import("./pages/campaigns.js"),
+    item: () => import("./pages/campaign.js"),
+  },
+  {
     name: "people",
     title: "People",
     icon: "people",

@@ -1,24 +1,42 @@
 import { APIError } from "../lib/api.js";
 import { h, uniqueID } from "../lib/dom.js";
-import { button, field, input } from "../ui/controls.js";
+import { button, field, input, select } from "../ui/controls.js";
 import { ask } from "../ui/dialog.js";
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} TextControl */
 
 /**
- * A button that puts a person's attribute where the caret last was.
- * @param {import("../lib/types.js").Page} page
+ * A button that puts a placeholder where the caret last was.
+ * @param {string} label
  * @param {HTMLElement} editor Holds the fields.
+ * @param {() => Promise<{value: string} | undefined>} choose
  * @returns {HTMLElement}
  */
-export function attributeInserter({ api }, editor) {
+function inserter(label, editor, choose) {
   /** @type {TextControl | null} */
   let last = null;
   editor.addEventListener("focusin", ({ target }) => {
     if (target instanceof HTMLElement && "template" in target.dataset) last = /** @type {TextControl} */ (target);
   });
-
   const insert = async () => {
+    const chosen = await choose();
+    /** @type {TextControl | null} */
+    const target = last?.isConnected ? last : editor.querySelector("[data-template]");
+    if (!chosen || !target) return;
+    target.focus();
+    target.setRangeText(chosen.value, target.selectionStart ?? 0, target.selectionEnd ?? 0, "end");
+    target.dispatchEvent(new Event("input", { bubbles: true }));
+  };
+  return button(label, insert, { icon: "braces", kind: "small" });
+}
+
+/**
+ * @param {import("../lib/types.js").Page} page
+ * @param {HTMLElement} editor
+ * @returns {HTMLElement}
+ */
+export function attributeInserter({ api }, editor) {
+  return inserter("Insert attribute", editor, async () => {
     /** @type {{attributes: {name: string}[]}} */
     const { attributes } = await api.get("/attributes", { limit: 1000 });
     const names = [...attributes.map(({ name }) => name), "person_id"];
@@ -28,7 +46,7 @@ export function attributeInserter({ api }, editor) {
       names.map((value) => h("option", { value })),
     );
     const name = input({ name: "name", list: choices.id, required: true, spellcheck: "false" });
-    const chosen = await ask(
+    return ask(
       "Insert an attribute",
       { label: "Insert", action: placeholder },
       field("Attribute", name),
@@ -42,14 +60,50 @@ export function attributeInserter({ api }, editor) {
         hint: "Such as “there”. Without this, those people are skipped.",
       }),
     );
-    /** @type {TextControl | null} */
-    const target = last?.isConnected ? last : editor.querySelector("[data-template]");
-    if (!chosen || !target) return;
-    target.focus();
-    target.setRangeText(chosen.value, target.selectionStart ?? 0, target.selectionEnd ?? 0, "end");
-    target.dispatchEvent(new Event("input", { bubbles: true }));
-  };
-  return button("Insert attribute", insert, { icon: "braces", kind: "small" });
+  });
+}
+
+/** Labels by the template's filter. */
+const formats = {
+  "": "As it is",
+  number: "A number",
+  "number: 2": "A number with two decimals",
+  currency: "Money",
+  date: "A date",
+  time: "A time of day",
+};
+
+/**
+ * @param {HTMLElement} editor
+ * @returns {HTMLElement}
+ */
+export function eventInserter(editor) {
+  return inserter("Insert event property", editor, () => {
+    const currency = field("Currency", input({ name: "currency", value: "EUR", required: true }), {
+      hint: "A code in capitals, or the property that holds one.",
+    });
+    const format = select(formats, "", { name: "format" });
+    format.addEventListener("change", () => (currency.hidden = format.value !== "currency"));
+    currency.hidden = true;
+    return ask(
+      "Insert a property of the event",
+      { label: "Insert", action: eventPlaceholder },
+      field("Property", input({ name: "name", required: true, spellcheck: "false", placeholder: "total" })),
+      field("Shown as", format, { hint: "Numbers and dates are written as each reader’s language writes them." }),
+      currency,
+      field("If the event has none", input({ name: "fallback" }), { hint: "Without this, the person is skipped." }),
+    );
+  });
+}
+
+/**
+ * @param {Record<string, string>} values
+ * @returns {string}
+ */
+function eventPlaceholder({ name, format, currency, fallback }) {
+  const code = /^[A-Z]{3}$/.test(currency.trim()) ? `"${currency.trim()}"` : `event.${currency.trim()}`;
+  const filter = format === "currency" ? `currency: ${code}` : format;
+  return placeholder({ name: [`event.${name.trim()}`, filter].filter(Boolean).join(" | "), fallback });
 }
 
 /**

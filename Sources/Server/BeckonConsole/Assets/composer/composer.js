@@ -1,79 +1,55 @@
-import { APIError } from "../lib/api.js";
-import { fill, h, refill } from "../lib/dom.js";
-import { navigate, reload } from "../lib/router.js";
-import { button, check } from "../ui/controls.js";
-import { card, screen } from "../ui/layout.js";
-import { channelNames } from "../ui/messages.js";
-import { notice } from "../ui/states.js";
+import { fill, h } from "../lib/dom.js";
+import { navigate } from "../lib/router.js";
+import { Catalog } from "../ui/catalog.js";
+import { button } from "../ui/controls.js";
+import { screen } from "../ui/layout.js";
+import { marketingBanner } from "../ui/marketing.js";
 import { toast } from "../ui/toast.js";
-import { attributeInserter, missingValuesWarning } from "./attributes.js";
+import { missingValuesWarning } from "./attributes.js";
 import { audienceCard } from "./audience.js";
-import { Composition } from "./composition.js";
+import { Composition, isObject } from "./composition.js";
+import { deliveryCard } from "./delivery.js";
 import { Draft } from "./draft.js";
+import { contentOf } from "./editable.js";
 import { Fields } from "./fields.js";
-import { inAppCards } from "./in-app.js";
-import { inboxCard } from "./inbox.js";
-import { languageBar } from "./languages.js";
-import { PreviewPane } from "./preview.js";
-import { pushCard } from "./push.js";
+import { listenForKeys } from "./keys.js";
+import { unfinishedField } from "./mistakes.js";
 import { confirmAndSend, testSender } from "./sending.js";
-
-/** @typedef {import("../lib/types.js").Page} Page */
-/** @typedef {import("../lib/types.js").Preview} Preview */
-
-/** @type {Record<string, (fields: Fields) => import("../lib/dom.js").Child>} */
-const editors = { push: pushCard, inbox: inboxCard, in_app: inAppCards };
+import { messageCard, proofread, writer } from "./writer.js";
 
 /**
- * @param {Page} page
+ * @param {import("../lib/types.js").Page} page
  * @returns {Promise<HTMLElement>}
  */
 export default async function composerPage(page) {
-  const draft = await Draft.open(page);
+  const [draft, catalog] = await Promise.all([Draft.open(page), Catalog.load(page.api)]);
   const composition = new Composition(draft.message);
   const { message } = composition;
-  const fields = new Fields(page, composition);
-  const editor = h("div", { class: "stack" });
-  const [languages, channels, saveState] = [h("div"), h("div", { class: "stack" }), h("span", { class: "muted" })];
+  if (!isObject(message.to)) message.to = { everyone: true };
+  const fields = new Fields(page, composition, message);
 
-  const drawFields = () => {
-    refill(languages, languageBar(composition));
-    refill(
-      channels,
-      composition.channels.map((name) => editors[name](fields.within(name))),
-    );
-  };
-  const drawSaveState = () => fill(saveState, draft.hasUnsavedChanges ? "Not saved" : draft.id && "Saved");
-  composition.addEventListener("restructure", drawFields);
+  const saveState = h("span", { class: "muted" });
+  const drawSaveState = () => fill(saveState, draft.unsaved.exists ? "Not saved" : draft.id && "Saved");
   composition.addEventListener("change", () => {
     draft.keep(message);
     drawSaveState();
   });
-  fill(
-    editor,
-    messageCard(fields),
-    audienceCard(fields),
-    h("div", { class: "row spread toolbar" }, languages, attributeInserter(page, editor)),
-    channels,
-  );
-  drawFields();
   drawSaveState();
+  const [audience, delivery] = [audienceCard(fields, catalog), deliveryCard(fields, catalog)];
+  const { element, mistakes } = writer(fields, {
+    above: [
+      messageCard(fields, fields.string("Name", "name", { hint: "For your team. People do not see it." })),
+      audience,
+    ],
+    below: delivery,
+  });
 
-  const pane = new PreviewPane(page, composition, editor);
-  /** @type {(problem: {field: string, detail: string}) => void} */
-  const point = ({ field, detail }) => {
-    if (!pane.mistakes.pointTo(field, detail)) throw new Error(detail);
+  /** @type {(part: object) => Promise<string[] | void>} What it needs, or nothing if a mistake now has the focus. */
+  const review = async (part) => {
+    const { problem, needs } = await proofread(page, part);
+    return problem ? mistakes.pointTo(problem) : needs;
   };
-  /** @returns {Promise<Preview | void>} Nothing if the message has a mistake, which then has the focus. */
-  const review = async () => {
-    if (composition.channels.length === 0) throw new Error("Choose at least one channel.");
-    if (composition.isPushUnwritten)
-      return point({ field: "push.title", detail: "Write a title or a body, or untick Push." });
-    /** @type {Preview} */
-    const preview = await page.api.send("POST", "/messages/preview", { message });
-    return preview.problem ? point(preview.problem) : preview;
-  };
-  const tester = testSender(page, async () => ((await review()) ? message : undefined));
+  const tester = testSender(page, async () => ((await review(contentOf(message))) ? message : undefined));
   const save = button("Save draft", async () => {
     if (await draft.save(message)) toast("The draft is saved.");
     drawSaveState();
@@ -81,13 +57,14 @@ export default async function composerPage(page) {
   const send = button(
     "Review and send",
     async () => {
-      if (message.to.people?.length === 0) return point({ field: "to.people", detail: "Name at least one person." });
-      const preview = await review();
-      if (!preview) return;
-      const warnings = await Promise.all([draft.interference(), missingValuesWarning(page, preview.needs)]);
-      const id = await confirmAndSend(page, message, warnings).catch((error) => {
-        if (!(error instanceof APIError)) throw error;
-        point({ field: error.field, detail: error.message });
+      const unfinished = unfinishedField(audience) ?? unfinishedField(delivery);
+      if (unfinished) return mistakes.pointTo(unfinished);
+      const needs = await review(message);
+      if (!needs) return;
+      const warnings = await Promise.all([draft.interference(), missingValuesWarning(page, needs)]);
+      const id = await confirmAndSend(page, message, catalog, warnings).catch((error) => {
+        if (!error.field) throw error;
+        mistakes.pointTo({ field: error.field, detail: error.message });
       });
       if (!id) return;
       await draft.remove();
@@ -96,66 +73,13 @@ export default async function composerPage(page) {
     { icon: "send", kind: "primary" },
   );
   listenForKeys({ s: save, Enter: send }, page.signal);
-  addEventListener("beforeunload", (event) => draft.hasUnsavedChanges && event.preventDefault(), {
-    signal: page.signal,
-  });
 
-  const discard = () => {
-    draft.discardChanges();
-    reload();
-  };
   return screen(
     draft.id ? "Draft" : "New message",
     { beside: saveState, actions: [save, button("Send a test", tester.start), send] },
-    draft.isRestored &&
-      notice(
-        "accent",
-        "This is what you were writing, and had not saved.",
-        button("Discard it", discard, { kind: "small" }),
-      ),
+    marketingBanner(page, catalog.rules),
+    draft.unsaved.notice(),
     tester.element,
-    h("div", { class: "composer" }, editor, pane.element),
-  );
-}
-
-/**
- * @param {Fields} fields
- * @returns {HTMLElement}
- */
-function messageCard(fields) {
-  const { composition } = fields;
-  const switches = Object.entries(channelNames)
-    .filter(([name]) => name in editors)
-    .map(([name, label]) =>
-      check(label, {
-        checked: composition.channels.includes(name),
-        onchange: (event) => composition.setChannel(name, event.target.checked),
-      }),
-    );
-  return card(
-    "Message",
-    { actions: h("div", { class: "row wide", role: "group", "aria-label": "Channels" }, switches) },
-    fields.string("Name", "name", { hint: "For your team. People do not see it." }),
-    fields.holder.data && fields.json("Values for the templates", "data"),
-  );
-}
-
-/**
- * @param {Record<string, HTMLElement>} buttons By the key that presses each, with Ctrl or ⌘.
- * @param {AbortSignal} signal
- * @returns {void}
- */
-function listenForKeys(buttons, signal) {
-  for (const [key, control] of Object.entries(buttons))
-    control.setAttribute("aria-keyshortcuts", `Control+${key} Meta+${key}`);
-  addEventListener(
-    "keydown",
-    (event) => {
-      if (!(event.ctrlKey || event.metaKey) || !(event.key in buttons) || document.querySelector("dialog[open]"))
-        return;
-      event.preventDefault();
-      buttons[event.key].click();
-    },
-    { signal },
+    element,
   );
 }

@@ -1,4 +1,6 @@
-/** @typedef {Record<string, any>} Holder An object within a message. */
+import { Editable } from "./editable.js";
+
+/** @typedef {import("./editable.js").Holder} Holder */
 
 const channels = ["push", "inbox", "in_app"];
 
@@ -24,7 +26,7 @@ const textKeys = [
 const opaqueKeys = ["data", "custom_data", "properties", "triggers"];
 
 /** A message while it is written. It has the shape that the API takes, so a draft is just such a message. */
-export class Composition extends EventTarget {
+export class Composition extends Editable {
   /** @type {Holder} */
   message;
   /** @type {string[]} The default comes first. */
@@ -36,7 +38,6 @@ export class Composition extends EventTarget {
   constructor(message) {
     super();
     this.message = isObject(message) ? structuredClone(message) : {};
-    if (!isObject(this.message.to)) this.message.to = { everyone: true };
     const used = this.#texts().flatMap(([holder, key]) => (isObject(holder[key]) ? Object.keys(holder[key]) : []));
     const first = this.message.default_language ?? (used.includes("en") ? "en" : (used[0] ?? "en"));
     this.languages = [...new Set([first, ...used])];
@@ -54,22 +55,6 @@ export class Composition extends EventTarget {
     const texts = [title, subtitle, body].flatMap((text) => Object.values(this.#variants(text)));
     return Boolean(this.message.push) && !silent && badge === undefined && !texts.some((text) => String(text).trim());
   }
-
-  /** @type {(holder: Holder, key: string, value: unknown) => void} An empty value removes the member. */
-  set = (holder, key, value) => {
-    if (value === "" || value === undefined) delete holder[key];
-    else holder[key] = value;
-    this.changed();
-  };
-
-  /** @type {() => void} */
-  changed = () => void this.dispatchEvent(new Event("change"));
-
-  /** @type {() => void} After a change that calls for other fields. */
-  restructured = () => {
-    this.dispatchEvent(new Event("restructure"));
-    this.changed();
-  };
 
   /**
    * @param {string} channel

@@ -1,20 +1,18 @@
 import { APIError, path } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { ask } from "../ui/dialog.js";
+import { audienceIn } from "./audience.js";
+import { Unsaved } from "./unsaved.js";
 
 /** @typedef {import("./composition.js").Holder} Holder */
 /** @typedef {import("../lib/types.js").Page} Page */
 
-/**
- * Where a message is kept while it is written: on the server once it is saved, and until then in the browser's tab,
- * so that neither a reload nor a look at another page loses it.
- */
+/** Where a message is kept while it is written: on the server once it is saved, and until then in the browser's tab. */
 export class Draft {
   /** Empty until it is first saved. */
   id;
   /** @type {unknown} What to start from. */
   message;
-  isRestored = false;
   #revision = 0;
   #page;
 
@@ -22,6 +20,7 @@ export class Draft {
   constructor(page) {
     this.#page = page;
     this.id = page.id;
+    this.unsaved = new Unsaved(page, () => this.id || String(page.query));
   }
 
   /**
@@ -30,34 +29,19 @@ export class Draft {
    */
   static async open(page) {
     const draft = new Draft(page);
-    const to = page.query.get("to");
-    draft.message = { to: to ? { people: [to] } : { everyone: true }, push: { sound: "default" } };
+    draft.message = { to: audienceIn(page.query), push: { sound: "default" } };
     if (page.id) {
       const saved = await page.api.get(path`/drafts/${page.id}`);
       draft.message = { name: saved.name || undefined, ...saved.message };
       draft.#revision = saved.revision;
     }
-    const unsaved = JSON.parse(sessionStorage.getItem(draft.#key) ?? "null");
-    if (unsaved) [draft.message, draft.#revision, draft.isRestored] = [unsaved.message, unsaved.revision, true];
+    const unsaved = draft.unsaved.read();
+    if (unsaved) [draft.message, draft.#revision] = [unsaved.message, unsaved.revision];
     return draft;
   }
 
-  /** @returns {string} */
-  get #key() {
-    const { user, app, query } = this.#page;
-    return ["beckon.unsaved", user.id, app.id, this.id || query.get("to")].join(" ");
-  }
-
-  /** @returns {boolean} */
-  get hasUnsavedChanges() {
-    return sessionStorage.getItem(this.#key) !== null;
-  }
-
   /** @type {(message: Holder) => void} */
-  keep = (message) => sessionStorage.setItem(this.#key, JSON.stringify({ message, revision: this.#revision }));
-
-  /** @type {() => void} */
-  discardChanges = () => sessionStorage.removeItem(this.#key);
+  keep = (message) => this.unsaved.keep({ message, revision: this.#revision });
 
   /**
    * @param {Holder} message
@@ -82,7 +66,7 @@ export class Draft {
       if (!copy) return false;
       saved = copy.value;
     }
-    this.discardChanges();
+    this.unsaved.discard();
     [this.id, this.#revision] = [saved.id, saved.revision];
     // The user may have typed on while it was saved.
     if (JSON.stringify(message) !== JSON.stringify(body.message)) this.keep(message);
@@ -105,7 +89,7 @@ export class Draft {
 
   /** @returns {Promise<void>} After sending. A draft that outlives its message does no harm, so this cannot fail. */
   async remove() {
-    this.discardChanges();
+    this.unsaved.discard();
     if (!this.id || (await this.interference().catch(() => true))) return;
     await this.#page.api.send("DELETE", path`/drafts/${this.id}`).catch(() => {});
   }

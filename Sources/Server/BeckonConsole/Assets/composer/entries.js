@@ -3,21 +3,22 @@ import { button } from "../ui/controls.js";
 import { focusField } from "../ui/form.js";
 
 /** @typedef {import("./composition.js").Holder} Holder */
-/** @typedef {import("./fields.js").Fields} Fields */
 
 /**
  * A member that is an array, with the means to add, move and remove its elements.
- * @param {Fields} fields
+ * @template {import("./editable.js").Editable} Whole
+ * @param {import("./fields.js").Fields<Whole>} fields
  * @param {string} key
  * @param {object} options
  * @param {(item: Holder, index: number) => string} options.title
- * @param {(item: Fields) => import("../lib/dom.js").Child} options.draw
+ * @param {(item: import("./fields.js").Fields<Whole>) => import("../lib/dom.js").Child} options.draw
  * @param {Record<string, () => Holder>} options.makers By the text of the button that adds one.
  * @param {number} [options.fewest]
  * @param {number} [options.most]
+ * @param {boolean} [options.isOrdered]
  * @returns {HTMLElement}
  */
-export function entries(fields, key, { title, draw, makers, fewest = 0, most = Infinity }) {
+export function entries(fields, key, { title, draw, makers, fewest = 0, most = Infinity, isOrdered = true }) {
   const items = fields.each(key);
   const all = items.map((item) => item.holder);
   const path = fields.pathOf(key);
@@ -39,7 +40,7 @@ export function entries(fields, key, { title, draw, makers, fewest = 0, most = I
       };
       const control = button("", move, { icon, kind: "quiet small", label: `Move ${name} ${icon}` });
       control.id = `${path}-${icon}-${index}`;
-      return to in items && control;
+      return isOrdered && to in items && control;
     };
     const remove = button("", () => replace(others, Math.max(index - 1, 0)), {
       icon: "close",

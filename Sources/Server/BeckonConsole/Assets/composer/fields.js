@@ -1,3 +1,4 @@
+import { unitOf, units, wallClock } from "../lib/clock.js";
 import { fill, h } from "../lib/dom.js";
 import { languageName } from "../lib/format.js";
 import { button, check, field, input, select } from "../ui/controls.js";
@@ -8,16 +9,22 @@ import { pickImage } from "./images.js";
 /** @typedef {import("./composition.js").Holder} Holder */
 /** @typedef {import("../lib/dom.js").Child} Child */
 /** @typedef {import("../lib/types.js").Page} Page */
+/** @typedef {import("./editable.js").Editable} Editable */
+/** @typedef {Fields<Editable>} AnyFields */
 
-/** Makes the controls for one object within a message. Each knows its path, to which the server's refusals point. */
+/**
+ * Makes the controls for one object within a message, or whatever else is edited. Each knows its path, to which the
+ * server's refusals point.
+ * @template {Editable} [Whole=Composition]
+ */
 export class Fields {
   /**
    * @param {Page} page
-   * @param {Composition} composition
-   * @param {Holder} [holder]
+   * @param {Whole} composition
+   * @param {Holder} holder
    * @param {string} [path]
    */
-  constructor(page, composition, holder = composition.message, path = "") {
+  constructor(page, composition, holder, path = "") {
     this.page = page;
     this.composition = composition;
     this.holder = holder;
@@ -30,13 +37,13 @@ export class Fields {
   /** @type {(key: string, value: unknown) => void} */
   set = (key, value) => this.composition.set(this.holder, key, value);
 
-  /** @type {(key: string) => Fields} For a member, which is made if need be. */
+  /** @type {(key: string) => Fields<Whole>} For a member, which is made if need be. */
   within = (key) => {
     if (!isObject(this.holder[key])) this.holder[key] = {};
     return new Fields(this.page, this.composition, this.holder[key], this.pathOf(key));
   };
 
-  /** @type {(key: string) => Fields[]} For each element of a member. */
+  /** @type {(key: string) => Fields<Whole>[]} For each element of a member. */
   each = (key) =>
     (Array.isArray(this.holder[key]) ? this.holder[key] : []).map(
       (/** @type {Holder} */ item, /** @type {number} */ index) =>
@@ -45,6 +52,7 @@ export class Fields {
 
   /**
    * A text, with its languages side by side.
+   * @this {Fields<Composition>}
    * @param {string} label
    * @param {string} key
    * @param {{rows?: number, hint?: Child, isImage?: boolean, isLiteral?: boolean}} options
@@ -82,11 +90,11 @@ export class Fields {
   /**
    * @param {string} label
    * @param {string} key
-   * @param {{hint?: Child, read?: (text: string) => unknown, shown?: string}} options
+   * @param {{hint?: Child, read?: (text: string) => unknown, shown?: string, type?: string, list?: string}} options
    * @returns {HTMLElement}
    */
-  string(label, key, { hint, read = (text) => text, shown = this.holder[key] ?? "" } = {}) {
-    const control = input({ value: shown, oninput: () => this.set(key, read(control.value)) });
+  string(label, key, { hint, read = (text) => text, shown = this.holder[key] ?? "", type = "text", list } = {}) {
+    const control = input({ type, list, value: shown, oninput: () => this.set(key, read(control.value)) });
     return field(label, control, { hint, path: this.pathOf(key) });
   }
 
@@ -142,12 +150,30 @@ export class Fields {
 
   /** @type {(label: string, key: string, hint?: Child) => HTMLElement} In the user's own time zone. */
   time = (label, key, hint) => {
-    const stored = new Date(this.holder[key]);
-    const local = new Date(stored.getTime() - stored.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16);
-    const control = input({ type: "datetime-local", value: local });
+    const control = input({ type: "datetime-local", value: wallClock(new Date(this.holder[key])) });
     control.addEventListener("input", () => this.set(key, new Date(control.value).toJSON() ?? undefined));
     return field(label, control, { hint, path: this.pathOf(key) });
   };
+
+  /**
+   * A number of seconds, in a unit of the user's choice.
+   * @param {string} label
+   * @param {string} key
+   * @param {{hint?: Child, usual?: number}} options `usual` is what the server assumes.
+   * @returns {HTMLElement}
+   */
+  duration(label, key, { hint, usual } = {}) {
+    const seconds = this.holder[key] ?? usual;
+    const [, length] = unitOf(seconds || units.hour);
+    const amount = input({ type: "number", step: "any", min: 0, value: seconds && seconds / length });
+    const names = Object.entries(units).map(([name, size]) => [size, `${name}s`]);
+    const unit = select(Object.fromEntries(names), String(length), { "aria-label": `${label}: unit` });
+    const element = field(label, amount, { hint, path: this.pathOf(key), beside: unit });
+    element.addEventListener("input", () =>
+      this.set(key, amount.value === "" ? undefined : Math.round(amount.valueAsNumber * Number(unit.value))),
+    );
+    return element;
+  }
 
   /**
    * `expires_in` or `expires_at`.
@@ -200,6 +226,15 @@ export class Fields {
     element.addEventListener("toggle", () => (element.open ? opened.add(this.holder) : opened.delete(this.holder)));
     return element;
   }
+}
+
+/**
+ * @param {HTMLElement} element A field that must not be left empty.
+ * @returns {HTMLElement}
+ */
+export function required(element) {
+  element.querySelector("input, select")?.setAttribute("required", "");
+  return element;
 }
 
 /** @type {WeakSet<Holder>} */

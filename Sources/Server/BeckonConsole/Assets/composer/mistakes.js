@@ -2,6 +2,8 @@ import { prose } from "../lib/format.js";
 import { clearProblem, markProblem } from "../ui/form.js";
 import { notice } from "../ui/states.js";
 
+/** @typedef {{field: string, detail: string}} Problem */
+
 /** Shows what is wrong with a message at its field. One that is merely empty is marked only on trying to send. */
 export class Mistakes {
   #editor;
@@ -10,7 +12,7 @@ export class Mistakes {
 
   /**
    * @param {HTMLElement} editor
-   * @param {import("./composition.js").Composition} composition
+   * @param {import("./editable.js").Editable} composition
    */
   constructor(editor, composition) {
     this.#editor = editor;
@@ -18,20 +20,20 @@ export class Mistakes {
   }
 
   /**
-   * Marks a field and gives it the focus.
-   * @param {string} path
-   * @param {string} detail
-   * @returns {boolean} Whether there is such a field.
+   * Marks a field and gives it the focus. Without such a field it throws the problem, for the caller to show.
+   * @param {Problem} problem
+   * @returns {void}
    */
-  pointTo(path, detail) {
+  pointTo({ field, detail }) {
     clearProblem(this.#editor);
-    const control = markProblem(this.#editor, path, plainly(detail));
-    control?.focus();
-    return (this.#isPointing = Boolean(control));
+    const control = markProblem(this.#editor, field, plainly(detail));
+    this.#isPointing = Boolean(control);
+    if (!control) throw new Error(detail);
+    control.focus();
   }
 
   /**
-   * @param {{field: string, detail: string} | null} problem Of the latest preview.
+   * @param {Problem | null} problem Of the latest preview.
    * @returns {HTMLElement | null} What to say beside the preview.
    */
   follow(problem) {
@@ -45,6 +47,20 @@ export class Mistakes {
     const label = isTyped && isOmission(problem.detail) && control.labels?.[0]?.textContent;
     return notice("", label ? `Fill in “${label}”.` : prose(plainly(problem.detail)));
   }
+}
+
+/**
+ * Only the browser knows of a half-typed date, which would otherwise count as no date.
+ * @param {HTMLElement} root
+ * @returns {Problem | null} The first field that is required and empty, or that cannot be read.
+ */
+export function unfinishedField(root) {
+  /** @type {HTMLInputElement | null} */
+  const control = root.querySelector(":is(input, select):invalid");
+  const field = control?.closest("[data-field]")?.getAttribute("data-field");
+  if (!control || !field) return null;
+  const omission = control.localName === "select" ? "Choose one." : "Fill this in.";
+  return { field, detail: control.validity.valueMissing ? omission : control.validationMessage };
 }
 
 /** @type {(detail: string) => boolean} */

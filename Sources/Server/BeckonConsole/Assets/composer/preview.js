@@ -45,13 +45,16 @@ export class PreviewPane {
   #page;
   #composition;
   #isSent;
+  #event;
 
   /**
    * @param {Page} page
    * @param {Composition} composition
    * @param {HTMLElement} [editor] The preview follows its focus and points to its mistakes. A sent message has none.
+   * @param {() => object | undefined} [event] The properties of the event that sets the message off.
    */
-  constructor(page, composition, editor) {
+  constructor(page, composition, editor, event) {
+    this.#event = event;
     this.#page = page;
     this.#composition = composition;
     this.mistakes = new Mistakes(editor ?? h("div"), composition);
@@ -89,6 +92,7 @@ export class PreviewPane {
       person_id: this.#person && idOf(this.#person),
       language: this.#language || null,
       sent: this.#isSent,
+      event: this.#event?.(),
     };
     try {
       /** @type {Preview} */

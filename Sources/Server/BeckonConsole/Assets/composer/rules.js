@@ -1,32 +1,9 @@
 import { h } from "../lib/dom.js";
 import { card } from "../ui/layout.js";
+import { commaSeparated, conditionList } from "./conditions.js";
 import { entries } from "./entries.js";
-import { parsed } from "./fields.js";
 
 /** @typedef {import("./fields.js").Fields} Fields */
-
-const comparisons = {
-  equal: "is",
-  not_equal: "is not",
-  greater: "is more than",
-  greater_or_equal: "is at least",
-  less: "is less than",
-  less_or_equal: "is at most",
-  contains: "contains",
-  one_of: "is one of",
-  set: "is set",
-  not_set: "is not set",
-};
-
-/** @type {(text: string) => string[]} */
-const commaSeparated = (text) =>
-  text
-    .split(",")
-    .map((part) => part.trim())
-    .filter(Boolean);
-
-/** @type {(value: unknown) => string} Quoted only if it would otherwise be read as something else. */
-const spelled = (value) => (typeof value === "string" && parsed(value) === value ? value : JSON.stringify(value));
 
 /**
  * @param {Fields} inApp
@@ -44,14 +21,7 @@ export function rulesCard(inApp) {
     entries(inApp, "triggers", {
       title: (_, index) => `Trigger ${index + 1}`,
       makers: { "Add a trigger": () => ({}) },
-      draw: (trigger) => [
-        trigger.string("Event", "event"),
-        entries(trigger, "where", {
-          title: (_, index) => `Condition ${index + 1}`,
-          makers: { "Add a condition": () => ({ is: "equal" }) },
-          draw: conditionFields,
-        }),
-      ],
+      draw: (trigger) => [trigger.string("Event", "event"), conditionList(trigger)],
     }),
     inApp.more(
       "Dates, limits and priority",
@@ -73,32 +43,5 @@ export function rulesCard(inApp) {
         hint: "Of messages with the same key, a phone shows one in 24 hours.",
       }),
     ),
-  );
-}
-
-/**
- * @param {Fields} condition
- * @returns {HTMLElement}
- */
-function conditionFields(condition) {
-  const { is, value } = condition.holder;
-  /** @type {(comparison: string) => boolean} */
-  const takesValue = (comparison) => !["set", "not_set"].includes(comparison);
-  /** @type {(comparison: string) => void} */
-  const reshape = (comparison) => {
-    const values = takesValue(comparison) ? [condition.holder.value ?? []].flat() : [];
-    condition.set("value", comparison === "one_of" ? values : values[0]);
-  };
-  return h(
-    "div",
-    { class: "columns" },
-    condition.string("Property", "property"),
-    condition.choice("Comparison", "is", comparisons, reshape),
-    takesValue(is) &&
-      condition.string(is === "one_of" ? "Values" : "Value", "value", {
-        hint: is === "one_of" ? "With commas between." : "Put quotes around digits that are text.",
-        shown: [value ?? []].flat().map(spelled).join(", "),
-        read: (text) => (is === "one_of" ? commaSeparated(text).map(parsed) : parsed(text.trim())),
-      }),
   );
 }

@@ -11,6 +11,10 @@ const relative = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
 /** @type {(value: number) => string} */
 export const number = (value) => value.toLocaleString(locale);
 
+/** @type {(value: number, places: number) => string} */
+export const decimal = (value, places) =>
+  value.toLocaleString(locale, { minimumFractionDigits: places, maximumFractionDigits: places });
+
 /** @type {(amount: number, one: string, many?: string) => string} */
 export const count = (amount, one, many = `${one}s`) => `${number(amount)} ${amount === 1 ? one : many}`;
 

@@ -45,7 +45,12 @@
  * @property {string | null} name
  * @property {boolean} test
  * @property {string} state
- * @property {{everyone?: boolean, people?: number, sample?: string[]}} to
+ * @property {{everyone?: boolean, people?: number, sample?: string[], segment?: string, name?: string}} to
+ * @property {string | null} send_at
+ * @property {string | null} topic
+ * @property {boolean} transactional
+ * @property {number | null} send_rate
+ * @property {{id: string, name: string, variant: string | null} | null} campaign
  * @property {string[]} unknown_people
  * @property {Record<string, any>} content
  * @property {Record<string, number>} counts

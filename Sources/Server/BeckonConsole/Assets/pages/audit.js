@@ -36,6 +36,7 @@ const pastTenses = {
   reset: "Reset",
   resume: "Resumed",
   revoke: "Revoked",
+  stop: "Stopped",
   update: "Changed",
   upload: "Uploaded",
   withdraw: "Withdrew",

@@ -1,5 +1,6 @@
+import { instant } from "../lib/clock.js";
 import { h } from "../lib/dom.js";
-import { date, some, valueText, words } from "../lib/format.js";
+import { count, date, some, valueText, words } from "../lib/format.js";
 import { card, facts } from "../ui/layout.js";
 import { audienceOf, channelNames } from "../ui/messages.js";
 
@@ -11,11 +12,11 @@ const leading = ["title", "subject", "subtitle", "body", "content", "text", "lab
 
 /**
  * Everything that was posted, in every language, since an approver must be able to read it all.
- * @param {Report} report
+ * @param {{content: Record<string, any>}} message
  * @returns {HTMLElement}
  */
 export function contentCard({ content }) {
-  const parts = Object.entries({ ...channelNames, data: "Data" }).filter(([key]) => content[key]);
+  const parts = Object.entries({ ...channelNames, data: "Data", event: "Event" }).filter(([key]) => content[key]);
   return card(
     "Content",
     {},
@@ -24,11 +25,12 @@ export function contentCard({ content }) {
 }
 
 /**
+ * @param {import("../lib/types.js").Page} page
  * @param {Report} report
  * @returns {HTMLElement}
  */
-export function detailsCard(report) {
-  const { to, unknown_people: unknown, approved_by: approval } = report;
+export function detailsCard(page, report) {
+  const { to, unknown_people: unknown, approved_by: approval, campaign } = report;
   return card(
     "Details",
     {},
@@ -38,10 +40,15 @@ export function detailsCard(report) {
         (to.people ?? 0) > 1 ? `${audienceOf(report)}: ${some(to.sample ?? [], to.people ?? 0)}` : audienceOf(report),
       ],
       ["Unknown people", some(unknown.slice(0, 10), unknown.length)],
+      ["Campaign", campaign && h("a", { href: page.href("campaigns", campaign.id) }, campaign.name)],
+      ["Variant", campaign?.variant],
+      ["Topic", report.topic],
+      ["Rate", report.send_rate ? `${count(report.send_rate, "push", "pushes")} a minute` : null],
+      ["Scheduled for", report.send_at && instant(report.send_at)],
       ["Created", date(report.created_at)],
       ["By", report.created_by?.name],
       ["Approved", approval && `${date(approval.at)}, by ${approval.name}`],
-      ["Kind", report.test && "A test"],
+      ["Kind", report.test ? "A test" : report.transactional && "Transactional"],
       ["ID", h("code", {}, report.id)],
     ]),
   );

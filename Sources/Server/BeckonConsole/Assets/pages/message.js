@@ -1,6 +1,8 @@
 import { Composition } from "../composer/composition.js";
+import { contentOf } from "../composer/editable.js";
 import { PreviewPane } from "../composer/preview.js";
 import { path } from "../lib/api.js";
+import { instant } from "../lib/clock.js";
 import { fill, h, refill } from "../lib/dom.js";
 import { count, number, percent, personName, prose, reportName } from "../lib/format.js";
 import { navigate } from "../lib/router.js";
@@ -36,7 +38,9 @@ export default async function messagePage(page) {
   const results = report.content.push || report.content.live_activity ? pushResults(page) : null;
   const outcome = h("div", { class: "stack" }, results?.element, channels);
   const canPreview = canSend(page.app) && !report.content.live_activity;
-  const preview = canPreview ? new PreviewPane(page, new Composition(report.content)) : null;
+  const preview = canPreview
+    ? new PreviewPane(page, new Composition(contentOf(report.content)), undefined, () => report.content.event)
+    : null;
 
   const draw = whenChanged((/** @type {Report} */ next) => {
     report = next;
@@ -47,8 +51,8 @@ export default async function messagePage(page) {
   // Apart from the counts, so that a button is not replaced under a click.
   const drawControls = whenChanged(() => {
     fill(state, stateBadge(report));
-    outcome.hidden = report.pause?.cause === "approval";
-    fill(details, detailsCard(report));
+    outcome.hidden = report.pause?.cause === "approval" || report.state === "scheduled";
+    fill(details, detailsCard(page, report));
     refill(actions, canSend(page.app) && controls(page, report, draw));
   });
   const update = async () => {
@@ -67,7 +71,9 @@ export default async function messagePage(page) {
   return screen(
     reportName(report),
     {
-      back: ["Messages", page.href("messages")],
+      back: report.campaign
+        ? [report.campaign.name, page.href("campaigns", report.campaign.id)]
+        : ["Messages", page.href("messages")],
       beside: state,
       actions: [button("Check a person", checkPerson), actions],
     },
@@ -87,11 +93,13 @@ export default async function messagePage(page) {
  * @param {Report} report
  * @returns {import("../lib/dom.js").Child}
  */
-function progress({ state, counts, pause, retrying, content }) {
+function progress({ state, counts, pause, retrying, content, send_at: time }) {
   const settled = counts.accepted + counts.failed + counts.skipped;
+  const later = retrying?.reason === "quiet_hours" ? "go when quiet hours end" : `be tried again (${retrying?.reason})`;
   const isUnderWay = (state === "sending" || state === "paused") && pause?.cause !== "approval";
   return [
     pause && notice("warning", prose(pause.detail)),
+    state === "scheduled" && time && notice("accent", `It goes out on ${instant(time)}.`),
     isUnderWay &&
       (content.push || content.live_activity) &&
       h(
@@ -104,9 +112,7 @@ function progress({ state, counts, pause, retrying, content }) {
           `${number(settled)} of ${count(counts.targeted, "device")} (${percent(settled, counts.targeted)})`,
         ),
       ),
-    retrying &&
-      !pause &&
-      notice("", `${count(retrying.count, "push", "pushes")} will be tried again (${retrying.reason}).`),
+    retrying && !pause && notice("", `${count(retrying.count, "push", "pushes")} will ${later}.`),
   ];
 }
 
@@ -121,11 +127,17 @@ function controls(page, report, draw) {
   const tell = async (verb) => draw(await page.api.send("POST", path`/messages/${report.id}/${verb}`));
   const { state, content } = report;
   const needsApproval = report.pause?.cause === "approval";
+  const laterTime = report.send_at && Date.parse(report.send_at) > Date.now() && report.send_at;
+  const isHeldBack = report.pause?.cause === "marketing";
   const lingers = content.inbox || content.in_app;
   const withdrawal = "It leaves people’s inboxes and no longer shows in the app.";
-  const cancellation = `It cannot be resumed. Pushes that have gone stay on phones. ${lingers ? withdrawal : ""}`;
+  const cancellation =
+    state === "scheduled"
+      ? "It will not go out. You can still duplicate it."
+      : `It cannot be resumed. Pushes that have gone stay on phones. ${lingers ? withdrawal : ""}`;
 
-  const timing = content.push ? "The push goes out at once." : "Phones can fetch it at once.";
+  const atOnce = content.push ? "The push goes out at once." : "Phones can fetch it at once.";
+  const timing = laterTime ? `It goes out on ${instant(laterTime)}.` : atOnce;
   const approve = () =>
     ask(
       "Approve this message?",
@@ -134,15 +146,17 @@ function controls(page, report, draw) {
     );
   const duplicate = async () => {
     const message = await page.api.get(path`/messages/${report.id}/request`);
+    if (message.test) delete message.transactional;
+    if (laterTime) message.send_at = laterTime;
     delete message.test;
     message.name = `Copy of ${reportName(report)}`.slice(0, 60);
     navigate(page.href("compose", (await page.api.send("POST", "/drafts", { name: message.name, message })).id));
   };
   return [
-    !content.live_activity && button("Duplicate", duplicate),
-    state === "sending" && button("Pause", () => tell("pause")),
-    state === "paused" && !needsApproval && button("Resume", () => tell("resume"), { kind: "primary" }),
-    (state === "sending" || state === "paused") &&
+    !content.live_activity && !report.campaign && !content.event && button("Duplicate", duplicate),
+    (state === "sending" || isHeldBack) && button(isHeldBack ? "Keep paused" : "Pause", () => tell("pause")),
+    state === "paused" && !needsApproval && !isHeldBack && button("Resume", () => tell("resume"), { kind: "primary" }),
+    ["scheduled", "sending", "paused"].includes(state) &&
       button("Cancel", () => confirm("Cancel this message?", cancellation, "Cancel message", () => tell("cancel"))),
     state === "done" &&
       lingers &&

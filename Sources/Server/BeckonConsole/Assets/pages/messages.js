@@ -8,6 +8,7 @@ import { button, linkButton, segmented } from "../ui/controls.js";
 import { confirm } from "../ui/dialog.js";
 import { screen, twoLines } from "../ui/layout.js";
 import { PagedList } from "../ui/list.js";
+import { marketingBanner } from "../ui/marketing.js";
 import { channelsOf, messageTable } from "../ui/messages.js";
 import { empty, staleness } from "../ui/states.js";
 import { table } from "../ui/table.js";
@@ -18,6 +19,7 @@ import { table } from "../ui/table.js";
 /** @type {Record<string, {title: string, query: import("../lib/api.js").Query, none: string}>} */
 const views = {
   all: { title: "All", query: { test: false }, none: "No messages yet" },
+  scheduled: { title: "Scheduled", query: { state: "scheduled" }, none: "Nothing is scheduled" },
   sending: { title: "Sending", query: { state: "sending" }, none: "Nothing is being sent" },
   paused: { title: "Waiting", query: { state: "paused" }, none: "Nothing is paused or waits for approval" },
   tests: { title: "Tests", query: { test: true }, none: "No tests yet" },
@@ -62,7 +64,14 @@ export default function messagesPage(page) {
   );
   const actions =
     canSend(page.app) && linkButton("New message", page.href("compose"), { icon: "compose", kind: "primary" });
-  return screen("Messages", { actions }, stale.element, segmented("Show", titles, first, show), slot);
+  return screen(
+    "Messages",
+    { actions },
+    stale.element,
+    marketingBanner(page),
+    segmented("Show", titles, first, show),
+    slot,
+  );
 }
 
 /**

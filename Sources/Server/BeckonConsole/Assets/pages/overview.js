@@ -7,6 +7,7 @@ import { chart } from "../ui/chart.js";
 import { linkButton, segmented } from "../ui/controls.js";
 import { statusName } from "../ui/devices.js";
 import { bars, card, figure, screen } from "../ui/layout.js";
+import { marketingBanner } from "../ui/marketing.js";
 import { messageTable } from "../ui/messages.js";
 import { empty, notice, staleness } from "../ui/states.js";
 import { toastFailure } from "../ui/toast.js";
@@ -108,6 +109,7 @@ export default async function overviewPage(page) {
     "Overview",
     { actions },
     stale.element,
+    marketingBanner(page),
     counting,
     setup &&
       !(setup.has_credentials && setup.has_sent) &&

@@ -5,6 +5,7 @@ import { form } from "../ui/form.js";
 import { card, screen } from "../ui/layout.js";
 import { toast } from "../ui/toast.js";
 import { retentionCard } from "./settings-retention.js";
+import { sendingRulesCard } from "./settings-sending.js";
 
 /** @typedef {import("../lib/types.js").Page} Page */
 
@@ -21,7 +22,8 @@ const sdkSwitches = [
  * @param {Page} page
  * @returns {Promise<HTMLElement>}
  */
-export default async function settingsPage({ api, app }) {
+export default async function settingsPage(page) {
+  const { api, app } = page;
   const [settings, credentials] = await Promise.all([api.get("/settings"), credentialsPanel(api)]);
   /** @type {(label: string, path: string, shape?: (values: object) => object) => import("../ui/form.js").Submission} */
   const saving = (label, path, shape = (values) => values) => ({
@@ -68,6 +70,7 @@ export default async function settingsPage({ api, app }) {
         ),
       ),
       card("Push credentials", {}, credentials),
+      sendingRulesCard(page, settings),
       card(
         "Approval",
         { hint: "A second user must approve a large message before it goes out." },

@@ -43,7 +43,7 @@ export const channelsOf = (message) =>
 
 /** @type {(report: Report) => string} */
 export const audienceOf = ({ to }) =>
-  to.everyone ? "Everyone" : (to.people === 1 && to.sample?.[0]) || people(to.people ?? 0);
+  to.everyone ? "Everyone" : to.name || (to.people === 1 && to.sample?.[0]) || people(to.people ?? 0);
 
 /**
  * @param {Page} page
@@ -60,7 +60,10 @@ export function messageTable(page, reports) {
           h(
             "a",
             { href: page.href("messages", report.id), "data-focus": report.id },
-            twoLines(reportName(report), `${channelsOf(report.content)} · ${audienceOf(report)}`),
+            twoLines(
+              reportName(report),
+              [report.campaign?.variant, channelsOf(report.content), audienceOf(report)].filter(Boolean).join(" · "),
+            ),
           ),
       },
       { title: "State", cell: stateBadge },
@@ -70,7 +73,7 @@ export function messageTable(page, reports) {
         kind: "number optional",
         cell: (report) => percent(reach(report).opened, reach(report).reached),
       },
-      { title: "Created", kind: "optional", cell: (report) => when(report.created_at) },
+      { title: "When", kind: "optional", cell: (report) => when(report.send_at ?? report.created_at) },
     ],
     reports,
   );
