@@ -81,6 +81,7 @@ bench: release packages-bench
 	python3 -B Benchmarks/Console/console.py
 	python3 -B Benchmarks/Inbox/inbox.py
 	python3 -B Benchmarks/Audience/audience.py
+	python3 -B Benchmarks/Import/importing.py
 	swift run -c release BeckonSDKBenchmark
 
 clean:

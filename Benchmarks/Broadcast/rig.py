@@ -119,10 +119,12 @@ class Beckon:
     url: str
     pid: int
 
+    def request(self, method: str, path: str, data: bytes | Iterable[bytes] | None = None) -> urllib.request.Request:
+        return urllib.request.Request(self.url + path, data, {"Authorization": f"Bearer {ADMIN_KEY}"}, method=method)
+
     def call(self, method: str, path: str, body: dict[str, Any] | Iterable[bytes] | None = None) -> dict[str, Any]:
         data = json.dumps(body).encode() if isinstance(body, dict) else body
-        request = urllib.request.Request(self.url + path, data, {"Authorization": f"Bearer {ADMIN_KEY}"}, method=method)
-        with HTTP.open(request, timeout=900) as reply:
+        with HTTP.open(self.request(method, path, data), timeout=900) as reply:
             return json.load(reply)
 
     def peak_megabytes(self) -> float:

@@ -24,16 +24,16 @@ LEFT_OUT = ("/v1/device/", APP + "/devices/export", APP + "/segments/{segment}/c
 
 # The queries that a route is asked with, where the plain one is not the hardest or is not allowed.
 QUERIES = {
-    "/devices": ["", "person_id=last"],
+    "/devices": ["", "person_id=last-of-everyone"],
     "/messages": ["", "state=paused", "state=cancelled", "test=true", "test=false&state=cancelled"],
-    "/messages/{message}/explanation": ["person_id={person_id}", "person_id=last"],
+    "/messages/{message}/explanation": ["person_id={person_id}", "person_id=last-of-everyone"],
     "/messages/{message}/outcomes": [
         "",
         "result=accepted",
         "result=failed",
         "result=skipped",
         "reason=missing_value",
-        "person_id=last",
+        "person_id=last-of-everyone",
     ],
     "/messages/{message}/simctl": ["person_id={person_id}"],
     "/overview": ["", "days=366"],
@@ -46,8 +46,8 @@ RARITIES = [
     "/v1/apps/{small_app}/messages",
     "/v1/apps/{small_app}/overview",
     "/v1/apps/{small_app}/setup",
-    APP + "/people/last/timeline",
-    APP + "/messages/{paused_message}/explanation?person_id=last",
+    APP + "/people/last-of-everyone/timeline",
+    APP + "/messages/{paused_message}/explanation?person_id=last-of-everyone",
 ]
 
 

@@ -29,7 +29,7 @@ def devices_with_faults(count: int) -> Iterator[bytes]:
         if len(batch) == 1000:
             yield "".join(batch).encode()
             batch = []
-    yield "".join([*batch, f"{os.urandom(32).hex()},last,en,Zoë,,\n"]).encode()
+    yield "".join([*batch, f"{os.urandom(32).hex()},last-of-everyone,en,Zoë,,\n"]).encode()
 
 
 def open_on_phones(server: rig.Beckon, app_key: str, message: str) -> None:

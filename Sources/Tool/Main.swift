@@ -4,7 +4,7 @@ import Foundation
 
 @main
 enum Main {
-    private static let commands: [Command] = [.serve, .send, .demo, .phone, .doctor, .resetPassword]
+    private static let commands: [Command] = [.serve, .send, .importFile, .demo, .phone, .doctor, .resetPassword]
 
     private static var overview: String {
         """

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 PAGES = {
     **{"overview": "Overview", "compose": "New message", "messages": "Messages", "people": "People"},
     **{"campaigns": "Campaigns", "campaigns/new": "New campaign", "attributes": "Attributes", "segments": "Segments"},
+    **{"import": "Import"},
     **{"setup": "Set-up guide", "keys": "Keys", "team": "Team", "settings": "Settings", "audit": "Audit log"},
     **{"webhooks": "Webhooks"},
     **{"/apps": "Apps", "/users": "Users", "/audit": "Server log", "/account": "Account"},

@@ -4,14 +4,8 @@ from playwright.sync_api import expect
 def test_imported_people_are_paged_searched_and_reached_by_keyboard(owner):
     rows = [f"{number:064x},p{number},Person {number}" for number in range(1, 121)]
     text = "\n".join(["token,person_id,name", *rows, f"{'f' * 64},zoe,Zoë Østby", "broken,nobody,Nobody"])
+    assert owner.call("POST", "/devices/import", text)["imported"] == 121
     owner.open("people")
-    owner.press("Import")
-    owner.field("CSV file", owner.dialog).set_input_files(
-        {"name": "devices.csv", "mimeType": "text/csv", "buffer": text.encode()}
-    )
-    owner.press("Import", owner.dialog)
-    expect(owner.dialog).to_contain_text("Imported 121 devices and skipped 1 row.")
-    owner.press("Done", owner.dialog)
 
     people = owner.main.locator("tbody tr")
     for shown in (50, 100):

@@ -55,7 +55,7 @@ package final class Transaction: Reader {
         if !rows.isEmpty { try connection.insert(into: target, rows, onConflict: onConflict) }
     }
 
-    /// Rising numbers for new rows of a table with a ``Phrase/serialKey``. Insert them before reserving more.
+    /// Rising numbers for new rows of a table with a ``Phrase/serialKey``. No other row will get them.
     package func reserveIDs(in table: StaticString, count: Int) throws -> [Int64] {
         count > 0 ? try connection.reserveIDs(in: table.description, count: count) : []
     }

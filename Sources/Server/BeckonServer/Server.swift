@@ -29,7 +29,7 @@ package final class Server: Sendable {
                 database: database, vault: Vault.open(in: database, configuration), clock: configuration.clock,
                 log: configuration.log, administratorFingerprint: fingerprint(Self.administratorKey(configuration)),
                 publicURL: configuration.publicURL, isBehindProxy: configuration.isBehindProxy,
-                consoleModules: configuration.consoleModules,
+                consoleModules: configuration.consoleModules, scratchFolder: configuration.dataFolder,
                 registrationLimit: RateLimiter(
                     perMinute: configuration.registrationsPerMinute, of: "registrations from one address"),
                 deviceCallLimit: RateLimiter(perMinute: configuration.deviceCallsPerMinute, of: "calls by one device"),

@@ -1,5 +1,6 @@
 import BeckonDatabase
 import BeckonRuntime
+import Foundation
 
 /// What routes and background work share.
 struct Services: Sendable {
@@ -15,6 +16,8 @@ struct Services: Sendable {
     let publicURL: String?
     let isBehindProxy: Bool
     let consoleModules: [String]
+    /// For files that are too large for memory and need not last.
+    let scratchFolder: URL
     let registrationLimit: RateLimiter
     let deviceCallLimit: RateLimiter
     let webhookSender: WebhookSender

@@ -85,17 +85,19 @@ struct AppClient: Sendable {
     }
 
     /// Posts a file without holding it in memory, and waits for the reply however long it takes.
-    /// `progress` is told how many bytes have gone.
+    /// `progress` is told how many bytes have gone. The reply is JSON Lines: `line` sees them, and the last is returned.
     func upload(
         _ file: URL, to path: String, query: [String: String] = [:], headers: [String: String] = [:],
-        progress: @escaping @Sendable (Int) -> Void
+        progress: @escaping @Sendable (Int) -> Void, line: @escaping @Sendable (JSONValue) -> Void
     ) async throws -> JSONValue {
         var request = try request("POST", path, query: query, headers: headers)
         request.timeoutInterval = 86_400
         if request.value(forHTTPHeaderField: "Content-Type") == nil {
             request.setValue("application/octet-stream", forHTTPHeaderField: "Content-Type")
         }
-        return try await perform(request, file: file, progress: progress)
+        return try await perform(request, file: file, progress: progress) { bytes in
+            if let json = try? JSONValue(parsing: bytes) { line(json) }
+        }
     }
 
     private func request(_ method: String, _ path: String, query: [String: String] = [:], headers: [String: String])
@@ -112,12 +114,15 @@ struct AppClient: Sendable {
         return request
     }
 
-    private func perform(_ request: URLRequest, file: URL? = nil, progress: (@Sendable (Int) -> Void)? = nil)
+    private func perform(
+        _ request: URLRequest, file: URL? = nil, progress: (@Sendable (Int) -> Void)? = nil,
+        line: (@Sendable (Data) -> Void)? = nil
+    )
         async throws -> JSONValue
     {
         let (response, body): (HTTPURLResponse, Data)
         do {
-            (response, body) = try await RoundTrip.perform(request, file: file, progress: progress)
+            (response, body) = try await RoundTrip.perform(request, file: file, progress: progress, line: line)
         } catch {
             throw ClientError("Cannot reach \(server): \(error.localizedDescription)", retryAfter: 0)
         }

@@ -10,6 +10,7 @@ final class RoundTrip: NSObject, URLSessionDataDelegate {
     private struct Pending {
         let caller: CheckedContinuation<(HTTPURLResponse, Data), any Error>
         let progress: (@Sendable (Int) -> Void)?
+        let line: (@Sendable (Data) -> Void)?
         var body = Data()
     }
 
@@ -24,13 +25,18 @@ final class RoundTrip: NSObject, URLSessionDataDelegate {
 
     private let pending = Locked<[Int: Pending]>([:])
 
-    static func perform(_ request: URLRequest, file: URL?, progress: (@Sendable (Int) -> Void)?) async throws
+    /// If `line` is given, it gets each line of the answer as it comes, and only the last is kept.
+    static func perform(
+        _ request: URLRequest, file: URL?, progress: (@Sendable (Int) -> Void)?, line: (@Sendable (Data) -> Void)?
+    ) async throws
         -> (HTTPURLResponse, Data)
     {
         let task: URLSessionTask =
             file.map { session.uploadTask(with: request, fromFile: $0) } ?? session.dataTask(with: request)
         return try await withCheckedThrowingContinuation { caller in
-            delegate.pending.withLock { $0[task.taskIdentifier] = Pending(caller: caller, progress: progress) }
+            delegate.pending.withLock {
+                $0[task.taskIdentifier] = Pending(caller: caller, progress: progress, line: line)
+            }
             task.resume()
         }
     }
@@ -43,7 +49,14 @@ final class RoundTrip: NSObject, URLSessionDataDelegate {
     }
 
     func urlSession(_ session: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {
-        pending.withLock { $0[dataTask.taskIdentifier]?.body.append(data) }
+        pending.withLock { all in
+            let id = dataTask.taskIdentifier
+            all[id]?.body.append(data)
+            guard let line = all[id]?.line, let body = all[id]?.body else { return }
+            let lines = body.split(separator: UInt8(ascii: "\n"))
+            for complete in lines.dropLast(body.last == UInt8(ascii: "\n") ? 0 : 1) { line(complete) }
+            if let last = lines.last { all[id]?.body = Data(body[last.startIndex...]) }
+        }
     }
 
     func urlSession(_ session: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?) {

@@ -75,12 +75,24 @@ import Testing
         }
     }
 
+    @Test func devicesMayFollowAnyNumberOfPeopleInJSON() async throws {
+        try await TestServer.withApp { _, app in
+            let people = (1...1100).map { #"{"person_id":"p\#($0)","status":"gold"}\#n"# }.joined()
+            let device = #"{"push_token":"\#(Self.first)","status":"unsubscribed"}"#
+            #expect(try await app.importDevices("Exported today\n" + people + device)["imported"] == 1101)
+            #expect(try await app.statuses() == [Self.first: "unsubscribed"])
+            #expect(try await app.api.call("GET", "/people/p1100")["attributes"] == ["status": "gold"])
+        }
+    }
+
     @Test func aFileThatCannotBeReadIsRefusedWithTheCure() async throws {
         try await TestServer.withApp { _, app in
             let files: KeyValuePairs<[UInt8], String> = [
                 []: "empty", Array("id,name\n1,Ana\n".utf8): "`token` column",
                 [0x50, 0x4B, 3, 4, 0]: "save the sheet as CSV",
                 [0x1F, 0x8B, 8, 0]: "gzip", Array("token,Name,name\n".utf8): "same name",
+                Array("person_id,APNS\nana,\(Self.first)\n".utf8): "map that to token",
+                Array("token,topics.news\n".utf8): "no topic",
             ]
             for (file, cure) in files {
                 let reply = try await app.api.send("POST", "/devices/import", bytes: file)
@@ -147,7 +159,13 @@ import Testing
 }
 
 extension TestApp {
-    fileprivate func export() async throws -> [String] {
+    func importFile(_ bytes: [UInt8], _ query: String = "") async throws -> JSONValue {
+        let reply = try await api.send("POST", "/devices/import?" + query, bytes: bytes)
+        try #require(reply.status == 200, "\(reply.text)")
+        return reply.json
+    }
+
+    func export() async throws -> [String] {
         try await api.send("GET", "/devices/export").text.split(separator: "\r\n").map(String.init)
     }
 }

@@ -50,6 +50,7 @@ export const appRoutes = [
   },
   { name: "topics", title: "Topics", icon: "bell", page: () => import("./pages/topics.js") },
   { name: "attributes", title: "Attributes", icon: "braces", page: () => import("./pages/attributes.js") },
+  { name: "import", title: "Import", icon: "up", allows: canSend, page: () => import("./pages/import.js") },
   .../** @type {Route[]} */ ([
     { name: "setup", title: "Set-up guide", icon: "setup", page: () => import("./pages/setup.js") },
     { name: "keys", title: "Keys", icon: "key", page: () => import("./pages/keys.js") },

@@ -49,9 +49,13 @@ final class SQLiteConnection: Connection {
     }
 
     func reserveIDs(in table: String, count: Int) throws -> [Int64] {
-        var last: Int64 = 0
-        try run("SELECT seq FROM sqlite_sequence WHERE name = \(table)") { last = $0.integer(0) }
-        return Array(last + 1...last + Int64(count))
+        var last: Int64?
+        try run("UPDATE sqlite_sequence SET seq = seq + \(count) WHERE name = \(table) RETURNING seq") {
+            last = $0.integer(0)
+        }
+        if last == nil { try run("INSERT INTO sqlite_sequence (name, seq) VALUES (\(table), \(count))") }
+        let end = last ?? Int64(count)
+        return Array(end - Int64(count) + 1...end)
     }
 
     func announce(_ topic: String) {}

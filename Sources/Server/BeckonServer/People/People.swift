@@ -4,8 +4,8 @@ import Foundation
 
 /// What is known about a person, within the limits that keep sending fast.
 struct Attributes: Sendable, Equatable {
-    private static let maximumCount = 200
-    private static let maximumBytes = 32 << 10
+    static let maximumCount = 200
+    static let maximumBytes = 32 << 10
 
     private(set) var values: [String: JSONValue]
 

@@ -14,6 +14,7 @@ enum Migrations {
         scopes, webhooks,
         segments,
         campaigns,
+        imports,
     ]
 
     private static let apps: [SQL] = [

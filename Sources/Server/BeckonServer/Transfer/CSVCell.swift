@@ -6,6 +6,15 @@ enum CSVCell {
         Array(cells.map { encode($0 ?? "") }.joined(separator: ",").utf8) + "\r\n".utf8
     }
 
+    /// What a cell means: without its padding, its guard, or the `="007"` with which a spreadsheet is told to keep zeros.
+    static func text(of cell: String) -> String {
+        let text = cell.trimmed
+        guard text.utf8.first == UInt8(ascii: "="), let quoted = text.wholeMatch(of: /="([^"]*)"/) else {
+            return unguarded(text)
+        }
+        return String(quoted.1)
+    }
+
     /// Undoes the guard that ``row(_:)`` puts before a formula.
     static func unguarded(_ cell: String) -> String {
         cell.utf8.first == UInt8(ascii: "'") && needsGuard(cell.utf8) ? String(cell.unicodeScalars.dropFirst()) : cell

@@ -18,7 +18,7 @@ struct CSVReader {
 
     private static let quote = UInt8(ascii: "\"")
 
-    private let delimiter: UInt8
+    let delimiter: UInt8
     private var buffer: [UInt8] = []
     private var start = 0
     private var line = 1
@@ -61,6 +61,7 @@ struct CSVReader {
 
     private func scan() -> Scan {
         var cells: [String] = []
+        cells.reserveCapacity(16)
         var cell: [UInt8] = []
         var isQuoted = false
         var wasQuoted = false
@@ -69,6 +70,14 @@ struct CSVReader {
             guard index - start <= Self.maximumRecordBytes else {
                 return .broken(
                     isQuoted ? "A quote is not closed." : "The row is longer than \(Self.maximumRecordBytes) bytes.")
+            }
+            if cell.isEmpty, !wasQuoted, let (text, end) = plainCell(at: index) {
+                cells.append(text)
+                if buffer[end] != delimiter {
+                    return endOfLineBreak(at: end).map { .record(cells: cells, end: $0) } ?? .needsMore
+                }
+                index = end + 1
+                continue
             }
             let byte = buffer[index]
             if isQuoted {
@@ -98,6 +107,20 @@ struct CSVReader {
         guard isAtEnd else { return .needsMore }
         return isQuoted
             ? .broken("A quote is not closed.") : .record(cells: cells + [TextDecoder.text(of: cell)], end: index)
+    }
+
+    /// Most cells are ASCII without quotes, and need no second look.
+    private func plainCell(at first: Int) -> (text: String, end: Int)? {
+        buffer.withUnsafeBufferPointer { bytes in
+            for index in first..<min(bytes.count, start + Self.maximumRecordBytes) {
+                let byte = bytes[index]
+                if byte == delimiter || Self.endsLine(byte) {
+                    return (String(decoding: UnsafeBufferPointer(rebasing: bytes[first..<index]), as: UTF8.self), index)
+                }
+                if byte == Self.quote || byte >= 0x80 { break }
+            }
+            return nil
+        }
     }
 
     /// `nil` until it is known whether a line feed follows a carriage return.

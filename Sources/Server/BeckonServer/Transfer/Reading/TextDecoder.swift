@@ -30,8 +30,8 @@ struct TextDecoder {
 
     private mutating func sniff() throws(Problem) -> Encoding {
         let others: [([UInt8], String)] = [
-            ([0x1F, 0x8B], "is compressed with gzip; unpack it first"),
-            ([0x50, 0x4B, 3, 4], "is a workbook or a ZIP archive; save the sheet as CSV"),
+            ([0x1F, 0x8B], "is compressed twice; unpack it first"),
+            ([0x50, 0x4B, 3, 4], "is a workbook or a ZIP archive; save the sheet as CSV, or unpack the archive"),
             ([0xD0, 0xCF, 0x11, 0xE0], "is an Excel workbook; save the sheet as CSV"),
         ]
         if let (_, problem) = others.first(where: { pending.starts(with: $0.0) }) {

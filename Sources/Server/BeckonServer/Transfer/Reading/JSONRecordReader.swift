@@ -1,0 +1,158 @@
+import BeckonWire
+
+/// Finds the objects in JSON Lines, in an array, or in the pages of a vendor's API, as the text arrives.
+/// A broken object costs only its own lines.
+struct JSONRecordReader {
+    /// A vendor's user comes with months of history.
+    static let maximumRecordBytes = 1 << 20
+
+    /// The members in which a page holds its list, and those that may come before it.
+    private static let lists: Set = ["channels", "users", "attributes", "players", "devices", "people"]
+    private static let pageMembers: Set = [
+        "ok", "next", "next_page", "message", "total_count", "offset", "limit", "invalid_user_ids", "api_key",
+    ]
+
+    private enum Scan {
+        case object(end: Int)
+        /// The object is a page, whose list begins here.
+        case page(list: Int)
+        case broken(String)
+        case needsMore
+    }
+
+    private var buffer: [UInt8] = []
+    private var start = 0
+    private var line = 1
+    private var column = 0
+    private var isAtEnd = false
+    private var isInPage = false
+    /// After a broken object: nothing counts until a line that begins with a brace, at most this far in.
+    private var resumesAtColumn: Int?
+    private var isLineBlank = true
+
+    mutating func append(_ bytes: [UInt8], isLast: Bool) {
+        buffer.removeFirst(start)
+        start = 0
+        buffer += bytes
+        isAtEnd = isLast
+    }
+
+    /// The next object, or `nil` if the bytes so far hold no more.
+    mutating func next() -> SourceRecord? {
+        while start < buffer.count {
+            let byte = buffer[start]
+            if let limit = resumesAtColumn {
+                if byte == .openBrace, isLineBlank, column <= limit {
+                    resumesAtColumn = nil
+                } else {
+                    advance(to: start + 1)
+                }
+                continue
+            }
+            let endsPage = isInPage && byte == .closeBracket
+            guard byte == .openBrace || endsPage else {
+                // A byte order mark comes again where files were joined together.
+                guard byte <= 0x20 || ",[]\u{FEFF}".utf8.contains(byte) else {
+                    return fail("This is not a JSON object.")
+                }
+                advance(to: start + 1)
+                continue
+            }
+            switch endsPage ? scan(from: start + 1, depth: 1) : scan(from: start, depth: 0) {
+            case .needsMore: return nil
+            case .broken(let problem): return fail(problem)
+            case .page(let list):
+                isInPage = true
+                advance(to: list)
+            case .object(let end) where endsPage:
+                isInPage = false
+                advance(to: end)
+            case .object(let end):
+                let record = parse(Array(buffer[start..<end]))
+                advance(to: end)
+                return record
+            }
+        }
+        return nil
+    }
+
+    private func parse(_ bytes: [UInt8]) -> SourceRecord {
+        do {
+            let value = try (try? JSONValue(parsing: bytes)) ?? JSONValue(parsing: TextDecoder.text(of: bytes).utf8)
+            return SourceRecord(line: line, members: value.object ?? [:])
+        } catch {
+            return SourceRecord(line: line, problem: "This is not valid JSON: \(error).")
+        }
+    }
+
+    private mutating func fail(_ problem: String) -> SourceRecord {
+        defer { advance(to: start + 1) }
+        resumesAtColumn = buffer[start] == .openBrace ? column : .max
+        return SourceRecord(line: line, problem: problem)
+    }
+
+    /// Follows only strings and brackets. The parser checks the rest.
+    private func scan(from first: Int, depth initial: Int) -> Scan {
+        let unclosed = Scan.broken("This is not valid JSON: the object is not closed.")
+        var (index, depth) = (first, initial)
+        var previous = UInt8(ascii: ",")
+        var text = 0..<0
+        var member = ""
+        var mayBePage = depth == 0 && !isInPage
+        let limit = min(buffer.count, start + Self.maximumRecordBytes)
+        while index < limit {
+            let byte = buffer[index]
+            index += 1
+            if mayBePage, byte > 0x20, Self.lists.contains(member) {
+                if previous == .openBracket, byte == .openBrace || byte == .closeBracket {
+                    return .page(list: index - 1)
+                }
+                mayBePage = depth == 1 && byte == .openBracket
+            }
+            switch byte {
+            case ...0x20: continue
+            case UInt8(ascii: "\""):
+                let opening = index
+                while index < limit, buffer[index] != byte {
+                    if buffer[index] == UInt8(ascii: "\n") {
+                        return .broken("This is not valid JSON: a quote is not closed.")
+                    }
+                    index += buffer[index] == UInt8(ascii: "\\") ? 2 : 1
+                }
+                text = opening..<min(index, limit)
+                index += 1
+            case UInt8(ascii: ":") where mayBePage && depth == 1:
+                member = String(decoding: buffer[text], as: UTF8.self)
+                mayBePage = Self.lists.contains(member) || Self.pageMembers.contains(member)
+            case .openBrace, .openBracket:
+                depth += 1
+                guard ",:[".utf8.contains(previous), depth <= JSONValue.maximumDepth else { return unclosed }
+            case UInt8(ascii: "}"), .closeBracket:
+                depth -= 1
+                if depth == 0 { return .object(end: index) }
+            default: break
+            }
+            previous = byte
+        }
+        if limit < buffer.count { return .broken("The object is longer than \(Self.maximumRecordBytes) bytes.") }
+        return isAtEnd ? unclosed : .needsMore
+    }
+
+    private mutating func advance(to end: Int) {
+        for index in start..<end {
+            if buffer[index] == UInt8(ascii: "\n") {
+                (line, column, isLineBlank) = (line + 1, 0, true)
+            } else {
+                column += 1
+                if buffer[index] > 0x20 { isLineBlank = false }
+            }
+        }
+        start = end
+    }
+}
+
+extension UInt8 {
+    fileprivate static var openBrace: UInt8 { UInt8(ascii: "{") }
+    fileprivate static var openBracket: UInt8 { UInt8(ascii: "[") }
+    fileprivate static var closeBracket: UInt8 { UInt8(ascii: "]") }
+}
