@@ -19,6 +19,7 @@ struct Story {
         try await whisper(to: ana)
         try await makeOffer(to: bo)
         try await leaveNote(for: ana)
+        try await recallBasket(of: bo)
         try await logOut(of: bo)
         narrate("\nEvery step held.")
         return ana
@@ -158,8 +159,25 @@ struct Story {
         try check(counts?["read"] == 1 && inbox.contents.unreadCount == 0, "The inbox message was not marked read.")
     }
 
+    private func recallBasket(of bo: VirtualPhone) async throws {
+        narrate("\n9. A campaign recalls baskets. Both fill one on the web, but Ana also orders.")
+        let plan = SampleCampaigns.basketReminder(for: ["people": ["ana", "bo"]], after: 1).object ?? [:]
+        let named = JSONValue.object(plan.merging(["name": "Basket reminder, first try"]) { $1 })
+        let campaign = try await "/campaigns/" + backend.call("POST", "/campaigns", named).text("id")
+        let events = [("ana", "added_to_basket"), ("bo", "added_to_basket"), ("ana", "order_placed")]
+            .map { JSONValue.of(["person_id": $0, "name": $1, "properties": ["total": 1234.5] as JSONValue]) }
+        try await backend.call("POST", "/events", ["events": .array(events)])
+        try await wait("Bo was not reminded") { bo.notifications.contains { $0.body.contains("€1,234.50") } }
+        try bo.dismiss()
+
+        let skips = try await backend.call("GET", "\(campaign)/skips")["skips"]?.array ?? []
+        try check(skips.map { $0["person_id"] } == ["ana"], "Ana's reminder was not cancelled.")
+        narrate("   Ana is skipped: \(try skips[0].text("reason"))")
+        try await backend.call("POST", "\(campaign)/stop")
+    }
+
     private func logOut(of bo: VirtualPhone) async throws {
-        narrate("\n9. Bo logs out, and then the backend sends him a private message.")
+        narrate("\n10. Bo logs out, and then the backend sends him a private message.")
         bo.beckon.logout()
         try await bo.beckon.sync()
         try await stage.send([

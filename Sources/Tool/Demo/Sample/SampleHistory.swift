@@ -34,6 +34,13 @@ struct SampleHistory {
         var received: [String: [Sent]] = [:]
         for day in (0...29).reversed() {
             try await pass(day: day)
+            if day == SampleCampaigns.experimentDaysAgo {
+                let sent = try await SampleCampaigns(marketer: sender(.marketer), stage: stage)
+                    .runExperiment(among: customers.filter { $0.joinedDaysAgo >= day })
+                for customer in customers {
+                    received[customer.token, default: []] += [sent[customer.id]].compactMap { $0 }
+                }
+            }
             for message in SampleMessage.past where message.daysAgo == day {
                 stage.clock.wind(toDaysAgo: Double(day) + .random(in: 0.15...0.3))
                 let (sender, at) = (try await sender(message.sender), stage.clock.now)
@@ -51,6 +58,7 @@ struct SampleHistory {
             try await $0.report(on: received[$0.token] ?? [], to: stage)
         }
         let marketer = try await sender(.marketer)
+        try await SampleCampaigns(marketer: marketer, stage: stage).startStandingCampaigns(among: imported)
         for draft in SampleMessage.drafts {
             try await marketer.call("POST", "/drafts", .of(["name": draft["name"], "message": draft]))
         }
