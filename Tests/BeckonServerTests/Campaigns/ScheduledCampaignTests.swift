@@ -91,6 +91,7 @@ import Testing
             try await app.edit(campaign, ["ends_at": server.clock.now.adding(seconds: 30 * 3600).json])
             try await server.passUntil(utcHour: 10)
             #expect(app.bodies(to: 1) == ["Hello", "New"])
+            #expect(try await app.skips(of: campaign).contains("p1 missed_occurrence"))
             #expect(try await app.state(of: campaign) == "ended")
             #expect(try await app.edit(campaign, ["ends_at": .null]).status == 409)
         }
@@ -110,6 +111,37 @@ import Testing
             #expect(app.pushes.isEmpty)
             let reason = try await app.api.call("GET", "\(brief)/skips")["reasons"]?.array?.first
             #expect(reason?["reason"] == "quiet_hours" && reason?["unit"] == "devices")
+        }
+    }
+
+    @Test func aPauseHoldsThroughNewCredentialsAndACorrectedTimeStillComes() async throws {
+        try await TestServer.withApp { server, _ in
+            let app = try await server.createApp(withCredentials: false)
+            try await app.importDevices(in: "Asia/Tokyo")
+            try await server.passUntil(utcHour: 3)
+            let today = Timestamp(day: server.clock.now.day).description.prefix(10)
+            let (held, mistimed) = try await (
+                app.startCampaign(when: [:]), app.startCampaign(when: ["local": "\(today)T09:00".json])
+            )
+            let soon = [60, 120].map { server.clock.now.adding(seconds: $0).json }
+            let overdue = try await app.startCampaign(when: ["at": soon[0]], ["ends_at": soon[1]])
+            try await eventually("it waits for credentials") {
+                try await app.api.list(
+                    "messages", at: "/messages?state=paused&campaign=\(held.split(separator: "/")[1])"
+                ).count == 1
+            }
+            for campaign in [held, overdue] { try await app.api.call("POST", "\(campaign)/pause") }
+            try await app.putCredentials()
+            let states = try await app.api.list("messages", at: "/messages?campaign=\(held.split(separator: "/")[1])")
+            #expect(states.map { $0["pause"]?["cause"] } == ["requested"])
+            try await eventually("the time has passed") { try await app.skips(of: mistimed) == ["p1 time_passed"] }
+            server.clock.advance(seconds: 600)
+
+            for campaign in [held, overdue] { try await app.api.call("POST", "\(campaign)/resume") }
+            try await app.edit(mistimed, ["when": ["local": "\(today)T15:00".json]])
+            try await server.passUntil(utcHour: 6)
+            #expect(app.pushCounts(1) == [2])
+            #expect(try await app.skips(of: overdue) == ["p1 campaign_over"])
         }
     }
 

@@ -40,12 +40,11 @@ import Testing
             #expect(app.pushes.map(\.body) == ["Pot: 1.234,50"])
             #expect(
                 try await app.skips(of: campaign).sorted()
-                    == ["p2 cancelled_by_event", "p4 cancelled_by_event", "p5 stale_event"])
+                    == ["p2 cancelled_by_event", "p4 cancelled_by_event", "p5 stale_event", "p6 unusable_event"])
             let report = try await app.api.call("GET", campaign)
-            #expect(report.counts == ["entered": 2, "accepted": 1, "skipped": 1])
+            #expect(report.counts == ["entered": 1, "accepted": 1])
             let messages = try await app.api.list("messages", at: "/messages?campaign=\(report.text("id"))")
             #expect(messages[0]["content"]?["event"] == ["item": "Pot", "total": 1234.5])
-            #expect(try await app.outcomes(of: messages[1]) == ["p6": "skipped missing_value event.item"])
         }
     }
 
@@ -115,6 +114,36 @@ import Testing
                 try await app.api.call("GET", orders).counts == [
                     "entered": 2, "accepted": 2, "received": 1, "opened": 1,
                 ])
+        }
+    }
+
+    @Test func anEntryBeforeLogInStillCountsAfterIt() async throws {
+        try await TestServer.withApp { server, app in
+            try await app.addTopic("tips", isMarketing: false)
+            let campaign = try await app.startCampaign(
+                when: ["event": "visit"],
+                [
+                    "topic": "tips", "reentry": "never", "message": ["inbox": ["subject": "Welcome"]],
+                    "conversion": ["event": "order", "window": 60],
+                ])
+            // Ana has only a skip to her name.
+            try await app.setAttributes(of: "ana")
+            try await app.choose("tips", false, for: "ana")
+            try await app.track("visit", by: "ana")
+            let phone = try await FeedDevice(as: nil, of: app, on: server)
+            try await phone.upload(.event(name: "visit", properties: [:]))
+            try await server.pass(seconds: 1)
+            try await phone.upload(.event(name: "order", properties: [:]))
+
+            try await phone.change { $0.stream = "second" }
+            var request = SessionRequest(stream: "second", personID: "ana", proof: app.proof(for: "ana"))
+            (request.follows, request.isFirst) = ("first", true)
+            try await phone.api.call("POST", DeviceAPI.sessions, request.json)
+            try await app.track("visit", by: "ana")
+            try await server.settle()
+            #expect(try await app.skips(of: campaign) == ["ana topic_off", "ana already_entered"])
+            #expect(try await app.api.call("GET", "\(campaign)/results")["groups"]?.array?.first?["converted"] == 1)
+            #expect(try await app.edit(campaign, ["conversion": .null]).json["field"] == "conversion")
         }
     }
 

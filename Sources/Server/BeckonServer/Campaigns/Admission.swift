@@ -49,7 +49,8 @@ struct Admission {
             let person = entrant.person
             var member = members[person] ?? Member()
             guard !member.hasHad(entrant.occurrence) else { continue }
-            member.occurrence = entrant.occurrence
+            // An occurrence that never came for them may yet, at a corrected time.
+            if entrant.obstacle == nil { member.occurrence = entrant.occurrence }
             if entrant.hasMissedOne { skip(person, .missedOccurrence) }
             let isTooSoon =
                 member.enteredAt.map { max(0, now.seconds(since: $0)) < campaign.plan.reentrySeconds } ?? false

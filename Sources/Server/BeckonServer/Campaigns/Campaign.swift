@@ -19,7 +19,7 @@ struct Campaign: Sendable {
     let state: CampaignState
     let segment: Int64?
     let topic: Int64?
-    /// When it got its present schedule.
+    /// When it got its present schedule or, if that recurs, was last resumed.
     let activeSince: Timestamp
     /// The times up to here have had their waves.
     let sweptUntil: Timestamp
@@ -100,7 +100,7 @@ extension Transaction {
         of campaign: Campaign, _ variant: Experiment.Variant, to audience: JSONValue,
         adding values: [String: JSONValue], at now: Timestamp
     ) throws -> Int64 {
-        let content = JSONValue.object(values.merging(variant.message.object ?? [:]) { _, own in own })
+        let content = variant.message(adding: values)
         let plan = campaign.plan
         let message: Int64 = try required(
             """

@@ -46,7 +46,7 @@ extension Services {
     fileprivate func advanceCampaign(_ id: Int64) async throws {
         let wave = try await database.read(.bulk) { reader -> Wave? in
             let (campaign, now) = try (reader.campaign(id), clock.now)
-            guard let schedule = campaign.schedule, !campaign.hasEnded(at: now), let due = campaign.dueAt, due <= now
+            guard let schedule = campaign.schedule, let due = campaign.dueAt, due <= now
             else { return nil }
             return try Wave(of: campaign, schedule, reader, at: now)
         }
@@ -56,12 +56,11 @@ extension Services {
             let campaign = try transaction.lockCampaign(id)
             let handling = Handling(isTransactional: campaign.plan.delivery.isTransactional)
             guard campaign.state == .active, try !transaction.holdsBack(handling, in: campaign.app) else { return }
-            if campaign.hasEnded(at: now) {
-                try transaction.endWave(of: campaign, sweptUntil: now, at: now)
-                try transaction.dropTriggers(of: campaign, at: now)
-                try transaction.execute("UPDATE campaigns SET due_at = NULL, is_exhausted = 1 WHERE id = \(id)")
-            } else if let timing = campaign.plan.trigger {
+            guard let timing = campaign.plan.trigger else { return }
+            if !campaign.hasEnded(at: now) {
                 try TriggerFiring(campaign: campaign, timing: timing, transaction: transaction, now: now).fire()
+            } else if try !transaction.dropTriggers(of: campaign, at: now) {
+                try transaction.execute("UPDATE campaigns SET due_at = NULL, is_exhausted = 1 WHERE id = \(id)")
             }
         }
     }

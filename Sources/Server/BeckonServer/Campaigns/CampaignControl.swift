@@ -16,10 +16,8 @@ struct CampaignControl {
     func pause() throws {
         guard try require(.active, toBecome: .paused) else { return }
         try become(.paused)
-        try transaction.pauseRuns(
-            where: """
-                \(sql: campaign.unfinishedRuns) AND (pause_cause IS NULL OR pause_cause = \(Pause.Cause.marketing))
-                """, .byRequest)
+        // Also those that wait for something else, which would otherwise go on when that comes.
+        try transaction.pauseRuns(where: campaign.unfinishedRuns, .byRequest)
     }
 
     func resume() throws {
@@ -29,7 +27,6 @@ struct CampaignControl {
     func stop() throws {
         guard !campaign.state.isFinal else { return }
         try transaction.cancelRuns(where: campaign.unfinishedRuns, at: call.now)
-        try transaction.dropTriggers(of: campaign, at: call.now)
         try become(.stopped)
     }
 
@@ -50,14 +47,9 @@ struct CampaignControl {
         try activate()
     }
 
-    /// A one-off still goes if its time has passed meanwhile. A recurring campaign waits for its next.
     private func activate() throws {
-        if campaign.schedule?.recurs == true, campaign.waveAt == nil {
-            try transaction.execute("UPDATE campaigns SET swept_until = \(call.now) WHERE id = \(campaign.id)")
-        }
+        try transaction.release(campaign, at: call.now)
         try become(.active)
-        try transaction.resumeRuns(
-            where: "\(sql: campaign.unfinishedRuns) AND pause_cause = \(Pause.Cause.requested)", at: call.now)
     }
 
     private func become(_ state: CampaignState) throws {
@@ -76,5 +68,16 @@ struct CampaignControl {
                     : "The campaign waits for approval. Another user must approve it, or stop it.")
         }
         return campaign.state == state
+    }
+}
+
+extension Transaction {
+    /// For a campaign that is about to be active. A one-off still goes if its time has passed meanwhile, but a recurring
+    /// campaign waits for its next.
+    func release(_ campaign: Campaign, at now: Timestamp) throws {
+        if campaign.schedule?.recurs == true, campaign.waveAt == nil {
+            try execute("UPDATE campaigns SET active_since = \(now) WHERE id = \(campaign.id)")
+        }
+        try resumeRuns(where: "\(sql: campaign.unfinishedRuns) AND pause_cause = \(Pause.Cause.requested)", at: now)
     }
 }

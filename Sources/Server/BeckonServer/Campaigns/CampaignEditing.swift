@@ -72,7 +72,7 @@ func updateCampaign(_ call: Call, _ app: App) async throws -> Response {
     let report = try await call.database.write { transaction in
         let old = try transaction.lockCampaign(transaction.campaignID(named: call["campaign"], in: app))
         try old.check(editTo: plan, ofRevision: revision, transaction)
-        let isNewSchedule = old.plan.json["when"] != plan.json["when"]
+        let isNewSchedule = old.plan.json["when"] != plan.json["when"] || old.plan.startsAt != plan.startsAt
         try plan.checkTimes(at: now, isNewSchedule: isNewSchedule)
         if isNewSchedule, plan.trigger == nil {
             try transaction.endWave(of: old, sweptUntil: now.justBefore, at: now)
@@ -91,6 +91,7 @@ func updateCampaign(_ call: Call, _ app: App) async throws -> Response {
         if plan.endsAt != old.plan.endsAt {
             try transaction.execute("UPDATE runs SET ends_at = \(plan.endsAt) WHERE \(sql: old.unfinishedRuns)")
         }
+        if state == .active, old.state != .active { try transaction.release(transaction.campaign(old.id), at: now) }
         try transaction.arm(old.id, at: now)
         try transaction.audit(call, in: app, subject: old.publicID, details: .of(["name": plan.name]))
         return try transaction.describeCampaign(old.id)
@@ -110,6 +111,9 @@ extension Campaign {
             throw FieldError("when", "cannot change between an event and a time; make a new campaign")
         }
         let totals = try CampaignTotals(of: id, reader)
+        if plan.conversion != nil, plan.conversion != new.conversion, totals.entered(nil) > 0 {
+            throw FieldError("conversion", "cannot change once people have entered, as the results would mix the two")
+        }
         let lost = plan.experiment.variants.first { new.experiment[$0.name] == nil && totals.entered($0.name) > 0 }
         if let lost {
             throw FieldError(

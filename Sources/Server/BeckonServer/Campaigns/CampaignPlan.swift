@@ -13,6 +13,8 @@ struct CampaignPlan: Sendable {
         "name", "to", "when", "starts_at", "ends_at", "reentry", "topic", "transactional", "send_rate", "message",
         "variants", "holdout", "conversion",
     ]
+    /// The events that a message causes without anybody doing anything.
+    private static let echoes: Set = ["beckon.push_received", "beckon.in_app_shown"]
 
     let json: JSONValue
     let name: String
@@ -41,6 +43,10 @@ struct CampaignPlan: Sendable {
         delivery = try DeliveryOptions(body)
         experiment = try Experiment(body)
         conversion = try body["conversion"].optional.map(Conversion.init)
+        if let event = trigger?.event.event, Self.echoes.contains(event), reentrySeconds == 0 {
+            throw FieldError(
+                "reentry", "cannot be \"always\" after \(event), or two campaigns could set each other off for ever")
+        }
     }
 
     var trigger: EventTiming? { if case .triggered(let trigger) = timing { trigger } else { nil } }

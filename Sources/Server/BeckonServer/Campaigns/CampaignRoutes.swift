@@ -66,13 +66,17 @@ extension Route {
             "POST", "/campaigns/{campaign}/\(verb)", for: .senders,
             Operation("\(verb)Campaign", summary, reply: campaign)
         ) { call, app in
-            try await .json(
-                call.database.write { transaction in
-                    let control = try CampaignControl(call, app, in: transaction)
-                    try change(control)
-                    try transaction.audit(call, in: app, subject: control.campaign.publicID)
-                    return try transaction.describeCampaign(control.campaign.id)
-                })
+            let id = try await call.database.write { transaction in
+                let control = try CampaignControl(call, app, in: transaction)
+                try change(control)
+                try transaction.audit(call, in: app, subject: control.campaign.publicID)
+                return control.campaign.id
+            }
+            let campaign = try await call.database.read { try $0.campaign(id) }
+            while campaign.state == .stopped,
+                try await call.database.write(.bulk, { try $0.dropTriggers(of: campaign, at: call.now) })
+            {}
+            return try await .json(call.database.read { try $0.describeCampaign(id) })
         }
     }
 }

@@ -25,10 +25,10 @@ enum SkipReason: String, CaseIterable, SQLConvertible {
         case .cancelled: "The cancelling event came before the message went"
         case .staleEvent: "The event was too old by the time that the message could go"
         case .ownMessage: "The event was about one of the campaign's own messages"
-        case .unusableEvent: "The event's properties made a message that cannot be sent"
+        case .unusableEvent: "The event lacked a property that the message needs, or had one that it cannot use"
         case .timePassed: "The time had already passed in the person's zone when it was set"
-        case .missedOccurrence: "Nothing could be sent at the time, and a later occurrence took its place"
-        case .campaignOver: "The campaign ended or was stopped during the delay"
+        case .missedOccurrence: "The campaign was paused, or the server down, when the time came"
+        case .campaignOver: "The campaign ended or was stopped before the message could go"
         }
     }
 }

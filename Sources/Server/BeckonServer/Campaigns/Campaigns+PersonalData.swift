@@ -67,12 +67,24 @@ extension Transaction {
         }
     }
 
-    /// Where both have been in a campaign, the known person's group and wait stand.
+    /// Where both have been in a campaign, the known person's group and wait stand, with the later entry.
     fileprivate func mergeCampaigns(of anonymous: PersonalData.Subject, into known: PersonalData.Subject) throws {
+        let later: SQL = "k.entered_at IS NULL OR excluded.entered_at > k.entered_at"
+        func latest(_ column: SQL) -> SQL {
+            "\(sql: column) = CASE WHEN \(sql: later) THEN excluded.\(sql: column) ELSE k.\(sql: column) END"
+        }
+        let columns: SQL =
+            "variant, occurrence, entered_at, entered_before_at, trigger_run, triggered_at, conversions, revenue"
         try execute(
             """
-            UPDATE campaign_members SET person_id = \(known.id) WHERE \(sql: anonymous.memberships) AND NOT EXISTS (
-                SELECT 1 FROM campaign_members k WHERE k.campaign_id = campaign_members.campaign_id AND k.person_id = \(known.id))
+            INSERT INTO campaign_members AS k (campaign_id, person_id, \(sql: columns))
+            SELECT campaign_id, \(known.id), \(sql: columns) FROM campaign_members WHERE \(sql: anonymous.memberships)
+            ON CONFLICT (campaign_id, person_id) DO UPDATE SET variant = COALESCE(k.variant, excluded.variant),
+                occurrence = CASE WHEN k.occurrence IS NULL OR excluded.occurrence > k.occurrence
+                    THEN excluded.occurrence ELSE k.occurrence END,
+                \(sql: latest("entered_at")), \(sql: latest("entered_before_at")), \(sql: latest("trigger_run")),
+                \(sql: latest("triggered_at")), conversions = k.conversions + excluded.conversions,
+                revenue = k.revenue + excluded.revenue
             """)
         try execute(
             """

@@ -45,7 +45,8 @@ extension Transaction {
         }
         guard let trigger = plan.trigger, !campaign.state.isFinal else { return }
         if let rule = trigger.cancellingEvent { try watch(rule, as: .cancel) }
-        guard campaign.state != .awaitingApproval else { return }
+        // An edit that waits for approval loses no event, as a pause loses none.
+        guard campaign.state != .awaitingApproval || campaign.revision > 1 else { return }
         try watch(
             trigger.event, as: .start, seconds: trigger.delaySeconds,
             from: max(campaign.activeSince, plan.startsAt ?? campaign.activeSince), until: plan.endsAt)

@@ -1,4 +1,5 @@
 import BeckonDatabase
+import BeckonPayload
 import BeckonWire
 import Foundation
 
@@ -40,14 +41,15 @@ struct TriggerFiring {
         for due in batch {
             if let reason = try obstacle(to: due) ?? (members.contains(due.person) ? nil : .notInAudience) {
                 admission.skip(due.person, reason)
+                continue
+            }
+            let values = try values(for: due)
+            if let problem = try problem(with: values) {
+                admission.skip(due.person, .unusableEvent, detail: problem)
             } else if let name = try admission.admit([Entrant(person: due.person)]).keys.first,
                 let variant = campaign.plan.experiment[name]
             {
-                do {
-                    try post(variant, for: due)
-                } catch let error as FieldError {
-                    admission.skip(due.person, .unusableEvent, detail: error.description)
-                }
+                try post(variant, with: values, for: due)
             }
         }
         try admission.store()
@@ -75,13 +77,24 @@ struct TriggerFiring {
         ).contains { rule.matches(event: rule.event, properties: $0.object ?? [:]) }
     }
 
-    /// Throws a ``FieldError`` before it has written anything.
-    private func post(_ variant: Experiment.Variant, for due: Due) throws {
-        let values = try values(for: variant, due)
-        let content = try MessageContent(
-            JSONField(.object(values.merging(variant.message.object ?? [:]) { _, own in own })))
-        for part in content.feed.parts { try part.checkEveryLanguage() }
+    /// Asked of every variant before the person enters, so that it costs them no entry and the groups stay alike.
+    private func problem(with values: [String: JSONValue]) throws -> String? {
+        let occurrence = Occurrence(envelope: PushEnvelope(message: campaign.publicID, run: 1), startedAt: now)
+        do {
+            for variant in campaign.plan.experiment.variants {
+                let content = try MessageContent(JSONField(variant.message(adding: values)))
+                if let missing = content.missingEventValue(in: occurrence) {
+                    return "It has no usable `\(missing.name)`."
+                }
+                for part in content.feed.parts { try part.checkEveryLanguage() }
+            }
+            return nil
+        } catch let error as FieldError {
+            return error.description
+        }
+    }
 
+    private func post(_ variant: Experiment.Variant, with values: [String: JSONValue], for due: Due) throws {
         let audience = JSONValue.of(["people": 1, "sample": [PublicID.person(due.person)]])
         let run = try transaction.openRun(of: campaign, variant, to: audience, adding: values, at: now)
         try transaction.addRecipients([due.person], to: run, in: campaign.app)
@@ -93,9 +106,9 @@ struct TriggerFiring {
             """)
     }
 
-    /// The message outlives the event, so it keeps only the properties that it mentions.
-    private func values(for variant: Experiment.Variant, _ due: Due) throws -> [String: JSONValue] {
-        let text = variant.message.description
+    /// The message outlives the event, so it keeps only the properties that the campaign mentions.
+    private func values(for due: Due) throws -> [String: JSONValue] {
+        let text = campaign.plan.experiment.variants.map(\.message).json.description
         let zone =
             try TimeZone(stored: transaction.whereabouts(of: [due.person])[due.person]?.zone)
             ?? transaction.settings(of: campaign.app).sending.timeZone
@@ -107,12 +120,17 @@ struct TriggerFiring {
 }
 
 extension Transaction {
-    /// For a campaign that is over.
-    func dropTriggers(of campaign: Campaign, at now: Timestamp) throws {
+    /// For a campaign that is over. Returns whether there may be more.
+    func dropTriggers(of campaign: Campaign, at now: Timestamp) throws -> Bool {
+        let people: [Int64] = try values(
+            """
+            DELETE FROM campaign_triggers WHERE id IN (
+                SELECT id FROM campaign_triggers WHERE campaign_id = \(campaign.id) LIMIT \(Selection.stretch))
+            RETURNING person_id
+            """)
         var log = SkipLog()
-        try forEach("DELETE FROM campaign_triggers WHERE campaign_id = \(campaign.id) RETURNING person_id") {
-            log.add($0.integer(0), .campaignOver, in: campaign.id, at: now)
-        }
+        for person in people { log.add(person, .campaignOver, in: campaign.id, at: now) }
         try log.store(in: self)
+        return people.count == Selection.stretch
     }
 }

@@ -9,6 +9,8 @@ import Foundation
 struct Wave: Sendable {
     private let campaign: Campaign
     private let time: Timestamp
+    /// The end date has passed while the wave was held up, so it only records whom it would have reached.
+    private let isOver: Bool
     private var entrants: [Entrant] = []
     /// `nil` after the last stretch.
     private var cursor: Int64?
@@ -16,7 +18,8 @@ struct Wave: Sendable {
 
     init(of campaign: Campaign, _ schedule: Schedule, _ reader: Reader, at now: Timestamp) throws {
         self.campaign = campaign
-        time = campaign.waveAt ?? now
+        time = campaign.waveAt ?? min(now, campaign.plan.endsAt ?? now)
+        isOver = campaign.hasEnded(at: now)
         appZone = try reader.settings(of: campaign.app).sending.timeZone
         let selection = try Selection(
             campaign.plan.addressing, segment: campaign.segment, in: campaign.app, reader, at: now)
@@ -39,8 +42,10 @@ struct Wave: Sendable {
     private func entrant(_ person: Int64, _ times: ZoneTimes, movedAt: Timestamp?) -> Entrant? {
         guard let latest = times.latest else { return nil }
         let start = campaign.waveStart
-        var entrant = Entrant(person: person, occurrence: latest.occurrence)
+        var entrant = Entrant(person: person, occurrence: latest.occurrence, obstacle: isOver ? .campaignOver : nil)
         if latest.at > start {
+            // It fell in a pause.
+            if latest.at < campaign.activeSince { entrant.obstacle = .missedOccurrence }
             entrant.hasMissedOne = times.before.map { $0.at > start } ?? false
             return entrant
         }

@@ -9,6 +9,11 @@ struct Experiment: Sendable {
         let message: JSONValue
         /// Where the message stands in the campaign.
         let path: String
+
+        /// The message's own members win.
+        func message(adding values: [String: JSONValue]) -> JSONValue {
+            .object(values.merging(message.object ?? [:]) { _, own in own })
+        }
     }
 
     /// The group that is sent nothing.
@@ -64,7 +69,7 @@ struct Experiment: Sendable {
 }
 
 /// The event by which a campaign is judged.
-struct Conversion: Sendable {
+struct Conversion: Sendable, Equatable {
     let event: Trigger
     /// From a person's entry.
     let windowSeconds: Int64

@@ -42,16 +42,21 @@ struct MessageContent: Sendable {
         for part in feed.parts { try part.checkEveryLanguage() }
     }
 
+    /// An `event.` value that a part uses without a default, and that the message's `event` does not have.
+    func missingEventValue(in occurrence: Occurrence) -> (part: String, name: String)? {
+        var needs = feed.parts.map { ($0.channel.field, $0.texts.valuesNeededAnywhere) }
+        if let push {
+            needs.append(
+                (type(of: push).field, push.variants.flatMap { push.payload(for: $0, in: occurrence).neededValues }))
+        }
+        return needs.lazy.compactMap { part, names in names.first(where: TemplateValues.lends).map { (part, $0) } }
+            .first
+    }
+
     /// For a message that no event sets off.
     func checkNeedsNoEvent(in occurrence: Occurrence) throws {
-        let ofPush = push.map { push in push.variants.flatMap { push.payload(for: $0, in: occurrence).neededValues } }
-        let needs =
-            [(push.map { type(of: $0).field } ?? "", ofPush ?? [])]
-            + feed.parts.map { ($0.channel.field, $0.texts.valuesNeededAnywhere) }
-        for (field, names) in needs {
-            guard let name = names.first(where: TemplateValues.lends) else { continue }
-            throw FieldError(field, "uses `\(name)`, but no event sets this message off")
-        }
+        guard let (part, name) = missingEventValue(in: occurrence) else { return }
+        throw FieldError(part, "uses `\(name)`, but no event sets this message off")
     }
 
     /// Refuses what cannot be sent at this time, or under these settings.

@@ -24,13 +24,15 @@ extension Reader {
 }
 
 extension Transaction {
-    /// Call it before the device's own row is changed.
+    /// Call it before the device's own row is changed. A newcomer's first zone is no move, but that of somebody who
+    /// was taken to be in the app's zone is.
     func noteZone(_ zone: String?, ofDevice device: Int64, at now: Timestamp) throws {
         guard let zone else { return }
         try execute(
             """
             UPDATE people AS p SET zone_changed_at = \(now)
-            WHERE p.id = (SELECT person_id FROM devices WHERE id = \(device)) AND \(sql: Whereabouts.zone) <> \(zone)
+            WHERE p.id = (SELECT person_id FROM devices WHERE id = \(device))
+                AND COALESCE(\(sql: Whereabouts.zone), CASE WHEN p.created_at < \(now.adding(seconds: -3600)) THEN '' END) <> \(zone)
             """)
     }
 }
