@@ -61,6 +61,7 @@ final class Stage: Sendable {
         // Somebody who tries one in-app message after another should not wait half a minute for each.
         try await owner.call("PATCH", "/settings", ["sdk": ["in_app_gap": 2]])
         try await owner.defineSampleTopics()
+        try await owner.defineSampleSegments()
         secretKey = try app.text("secret_key")
         backend = owner.with(key: secretKey)
         appKey = try app.text("app_key")

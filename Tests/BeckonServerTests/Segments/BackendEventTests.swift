@@ -32,7 +32,7 @@ import Testing
 
             let stored = try await app.events(of: "007")
             #expect(stored.map { $0["name"] } == ["purchase", "refund"] && stored.allSatisfy { $0["at"] == now.json })
-            #expect(stored[0]["properties"] == ["total": 12.5] && stored[0]["device_id"] == .null)
+            #expect(stored[0]["properties"] == ["total": 12.5] && stored[0]["id"] == "order-1")
             #expect(try await app.members(of: ["event": "purchase"]) == ["007", "ben"])
             #expect(try await app.members(of: ["event": "purchase", "within": 499]) == ["007"])
             let names = try await app.api.list("events", at: "/events/names", limit: 1)
@@ -42,9 +42,12 @@ import Testing
             #expect(
                 try await app.api.send("POST", "/events", ["events": tooMany.json]).detail.contains("limit is 1000"))
 
-            // Another app's key for a person is only a new id here.
+            // A key names nobody in another app, and does not become an id there.
             let other = try await server.createApp(withCredentials: false)
-            try await other.api.call("POST", "/people/\(key)/events", ["name": "view"])
+            #expect(try await other.api.send("POST", "/people/\(key)/events", ["name": "view"]).status == 404)
+            let stray = try await other.api.call("POST", "/events", ["events": [events[1]]])
+            #expect(stray["repeated"] == 0 && stray["errors"]?.array?.map { $0["field"] } == ["events[0].person_id"])
+            #expect(try await other.api.list("people", at: "/people") == [])
             #expect(try await app.events(of: "007") == stored)
 
             for person in ["ben", "new"] {

@@ -35,9 +35,11 @@ extension Transaction {
         let externalID: String?
     }
 
-    /// Stores those that are not repeats, creating their people if need be, and returns how many that was.
-    func store(_ told: [BackendEvent], in app: Int64, at now: Timestamp) throws -> Int {
-        let people = try holdPeople(named: Set(told.map(\.person)), in: app, at: now)
+    /// Stores those that are not repeats, creating their people if need be.
+    /// - Returns: How many that was, and the keys that name nobody, whose events are left out.
+    func store(_ told: [BackendEvent], in app: Int64, at now: Timestamp) throws -> (stored: Int, unknown: Set<String>) {
+        let names = Set(told.map(\.person))
+        let people = try holdPeople(named: names, in: app, at: now)
         var events = told.compactMap { event in
             people[event.person].map {
                 Event(
@@ -57,7 +59,7 @@ extension Transaction {
                     """)
         }
         try store(events, in: app, at: now)
-        return events.count
+        return (events.count, names.subtracting(people.keys))
     }
 
     /// Their rows are held, so that a repeat on another server waits for this one, and so does an erasure.
@@ -69,7 +71,8 @@ extension Transaction {
                 "SELECT id FROM people WHERE id \(in: people.values) AND app_id + 0 = \(app) ORDER BY id \(dialect: .locked)"
             ))
         for name in names.sorted() where people[name].map(held.contains) != true {
-            people[name] = try person(externalID: name, in: app, at: now)
+            // A key that is unknown must not become somebody's id.
+            people[name] = try PublicID.personNumber(name) == nil ? person(externalID: name, in: app, at: now) : nil
         }
         return people
     }

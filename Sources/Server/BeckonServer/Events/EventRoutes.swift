@@ -20,7 +20,8 @@ extension Route {
             try body.allow(only: BackendEvent.fields)
             let person = JSONField(call["person_id"].json, path: "person_id")
             let event = try BackendEvent(body, of: person, arrivingAt: call.now)
-            let stored = try await call.database.write { try $0.store([event], in: app.id, at: call.now) }
+            let (stored, unknown) = try await call.database.write { try $0.store([event], in: app.id, at: call.now) }
+            guard unknown.isEmpty else { throw Problem.missing("person", event.person) }
             return .json(.of(["stored": stored, "repeated": 1 - stored]))
         },
 
@@ -53,20 +54,26 @@ private let mostEventsInBulk = 1_000
 private func postEvents(_ call: Call, _ app: App) async throws -> Response {
     let body = try await call.body(limit: 4 << 20)
     try body.allow(only: ["events"])
-    var (events, errors) = ([BackendEvent](), [JSONValue]())
+    var (events, errors) = ([(index: Int, event: BackendEvent)](), [Int: FieldError]())
     let now = call.now
     for (index, field) in try body["events"].elements(maximum: mostEventsInBulk).enumerated() {
         do {
             try field.allow(only: ["person_id"] + BackendEvent.fields)
-            try events.append(BackendEvent(field, of: field["person_id"], arrivingAt: now))
+            try events.append((index, BackendEvent(field, of: field["person_id"], arrivingAt: now)))
         } catch let error as FieldError {
-            errors.append(.of(["index": index, "field": error.path, "detail": error.description]))
+            errors[index] = error
         }
     }
-    let stored = try await call.database.write(events.count > 100 ? .bulk : .interactive) { [events] in
-        try $0.store(events, in: app.id, at: now)
+    let told = events.map(\.event)
+    let (stored, unknown) = try await call.database.write(told.count > 100 ? .bulk : .interactive) {
+        try $0.store(told, in: app.id, at: now)
     }
-    return .json(.of(["stored": stored, "repeated": events.count - stored, "errors": errors]))
+    let homeless = events.filter { unknown.contains($0.event.person) }.map(\.index)
+    for index in homeless { errors[index] = FieldError("events[\(index)].person_id", "is a key that names nobody") }
+    let refusals = errors.sorted { $0.key < $1.key }.map { index, error in
+        JSONValue.of(["index": index, "field": error.path, "detail": error.description])
+    }
+    return .json(.of(["stored": stored, "repeated": told.count - homeless.count - stored, "errors": refusals]))
 }
 
 private func listEventNames(_ call: Call, _ app: App) async throws -> Response {

@@ -12,6 +12,7 @@ extension Route {
 
     private static let event = Schema.object([
         "name": .string, "properties": .map(.anything), "at": .time, "device_id": .string.orNull,
+        "id": .string.orNull.saying("The one that a backend gave it."),
         "message_id": .string.orNull.saying("The message that the person last came from, or that a receipt is for."),
     ])
 
@@ -181,13 +182,15 @@ extension JSONField {
 extension Reader {
     /// As the API shows them.
     func events(where condition: SQL) throws -> [(key: Paging.Key, item: JSONValue)] {
-        try all("SELECT at, id, name, properties, device_id, message FROM events WHERE \(sql: condition)") { row in
+        try all("SELECT at, id, name, properties, device_id, message, external_id FROM events WHERE \(sql: condition)")
+        { row in
             let at: Timestamp = try row.next()
             return try (
                 [at.milliseconds, row.next()],
                 JSONValue.of([
                     "name": row.next(String.self), "properties": row.next(JSONValue.self), "at": at,
                     "device_id": row.next(Int64?.self).map(PublicID.device), "message_id": row.next(String?.self),
+                    "id": row.next(String?.self),
                 ])
             )
         }
