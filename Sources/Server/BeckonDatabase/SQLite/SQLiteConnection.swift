@@ -34,10 +34,10 @@ final class SQLiteConnection: Connection {
     func insert(into target: SQL, _ rows: Rows, onConflict: SQL) throws {
         let (target, _) = Self.render(target)
         let (clause, clauseParameters) = Self.render(onConflict)
-        let row = "(\(repeatElement("?", count: rows.width).joined(separator: ",")))"
+        let row = "(?" + String(repeating: ",?", count: rows.width - 1) + ")"
         var rest = rows.values[...]
         for size in Self.insertSizes where rest.count >= size * rows.width {
-            let (slots, count) = (repeatElement(row, count: size).joined(separator: ","), size * rows.width)
+            let (slots, count) = (row + String(repeating: "," + row, count: size - 1), size * rows.width)
             try withStatement("INSERT INTO \(target) VALUES \(slots) \(clause)") { statement in
                 try statement.bind(clauseParameters, after: count)
                 while rest.count >= count {

@@ -14,9 +14,14 @@ struct EventBatch {
     }
 
     /// `message` is the one that the person last came from.
-    mutating func add(_ name: String, _ properties: [String: JSONValue], at time: Timestamp, from message: String?) {
+    mutating func add(
+        _ name: String, _ properties: [String: JSONValue], spelt text: String? = nil, at time: Timestamp,
+        from message: String?
+    ) {
         events.append(
-            Event(person: person, device: device.id, name: name, properties: properties, at: time, message: message))
+            Event(
+                person: person, device: device.id, name: name, properties: properties, at: time, message: message,
+                propertiesText: text))
     }
 
     /// Counts the receipt, and adds an event for whatever had not been counted before.

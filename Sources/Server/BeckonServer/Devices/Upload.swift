@@ -8,6 +8,8 @@ struct Upload: Sendable {
 
     private let stream: String
     private var entries: [OutboxEntry] = []
+    /// Of each event, written here to spare the database's one writer.
+    private var propertiesTexts: [String?] = []
     private var unreadable: [OutboxReply.Refusal] = []
 
     init(_ upload: OutboxUpload, arrivingAt now: Timestamp) {
@@ -23,6 +25,9 @@ struct Upload: Sendable {
             }
         }
         entries.sort { $0.sequence < $1.sequence }
+        propertiesTexts = entries.map { entry in
+            if case .event(_, let properties) = entry.content { JSONValue.object(properties).description } else { nil }
+        }
     }
 
     /// The entries and the stream's new position commit together, which is what makes a repeated upload harmless.
@@ -33,12 +38,12 @@ struct Upload: Sendable {
         var reply = OutboxReply(acknowledged: state.lastSequence, refused: unreadable)
         var events = EventBatch(of: device, by: state.personID)
 
-        for entry in entries where entry.sequence > reply.acknowledged {
+        for (entry, text) in zip(entries, propertiesTexts) where entry.sequence > reply.acknowledged {
             reply.acknowledged = entry.sequence
             do {
                 switch entry.content {
                 case .event(let name, let properties):
-                    events.add(name, properties, at: entry.at, from: entry.origin)
+                    events.add(name, properties, spelt: text, at: entry.at, from: entry.origin)
                 case .attributes(let changes): try device.changeAttributes(changes, in: state)
                 case .tags(let adding, let removing):
                     try transaction.changeTags(of: state.personID, in: device.appID, adding: adding, removing: removing)

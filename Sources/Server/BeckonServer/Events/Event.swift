@@ -13,6 +13,8 @@ struct Event: Sendable {
     var message: String?
     /// A backend's own id for it.
     var externalID: String?
+    /// `properties` as JSON, if that is at hand.
+    var propertiesText: String?
 }
 
 extension Transaction {
@@ -21,8 +23,9 @@ extension Transaction {
         guard !events.isEmpty else { return }
         var rows = Rows()
         for event in events {
+            let properties = event.propertiesText ?? JSONValue.object(event.properties).description
             rows.append(
-                app, event.person, event.device, event.name, JSONValue.object(event.properties), event.at,
+                app, event.person, event.device, event.name, properties, event.at,
                 event.message, event.externalID)
         }
         try insert(into: "events (app_id, person_id, device_id, name, properties, at, message, external_id)", rows)
