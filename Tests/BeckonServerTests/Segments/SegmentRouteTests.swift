@@ -71,6 +71,37 @@ import Testing
         }
     }
 
+    @Test func peopleAreFoundByHowFarACampaignGot() async throws {
+        try await TestServer.withApp(verifyIdentity: false) { server, app in
+            let phones = try await [TestDevice(1, of: app), TestDevice(2, of: app), TestDevice(3, of: app)]
+            func run(to audience: JSONValue, reaching count: Int) async throws -> JSONValue {
+                let body: JSONValue = [
+                    "name": "Sale", "to": audience, "when": [:], "message": ["push": ["body": "Hi"]],
+                ]
+                let id = try await app.api.call("POST", "/campaigns", body).text("id")
+                try await eventually("the campaign has been sent") {
+                    try await app.api.call("GET", "/campaigns/\(id)")["counts"]?["accepted"] == count.json
+                }
+                return id.json
+            }
+            let first = try await run(to: ["people": ["p1", "p2"]], reaching: 2)
+            let message = try await app.api.list("messages", at: "/messages?campaign=\(first.string ?? "")")[0].text(
+                "id")
+            try await phones[0].upload(
+                OutboxEntry(sequence: 1, at: server.clock.now, content: .receipt(.opened, message: message, run: 1)))
+            let everyone = try await run(to: ["everyone": true], reaching: 3)
+            #expect(try await app.members(of: ["campaign": first, "was": "sent"]) == ["p1", "p2"])
+            #expect(try await app.members(of: ["campaign": first, "was": "opened"]) == ["p1"])
+            #expect(try await app.members(of: ["campaign": everyone, "was": "sent"]) == ["p1", "p2", "p3"])
+            #expect(try await app.members(of: ["campaign": everyone, "was": "received"]) == [])
+
+            let rule: JSONValue = ["not": ["campaign": first, "was": "opened"]]
+            let segment = try await app.api.call("POST", "/segments", ["name": "Unmoved", "rule": rule]).text("id")
+            let second = try await run(to: ["segment": segment.json], reaching: 2)
+            #expect(try await app.members(of: ["campaign": second, "was": "sent"]) == ["p2", "p3"])
+        }
+    }
+
     @Test func scansThatNeverEndHoldUpNoOtherCall() async throws {
         try await TestServer.withApp { server, app in
             let (gate, started) = (DispatchSemaphore(value: 0), Locked(0))
