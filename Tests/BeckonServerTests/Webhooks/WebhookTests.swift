@@ -1,5 +1,7 @@
+import BeckonCore
 import BeckonDatabase
 import BeckonTestSupport
+import BeckonTesting
 import BeckonWire
 import Foundation
 import Testing
@@ -150,9 +152,18 @@ private let python = ProcessInfo.processInfo.environment["BECKON_TEST_PEERS"]
                 try await eventually("the other has them all") { quick.items(of: "event.recorded").count == 13 }
                 #expect(slow.posts.count == 4)
 
+                // What somebody did before their first log-in is theirs to export and to erase.
+                let phone = try app.phone()
+                phone.beckon.track("browsed")
+                try await phone.beckon.sync()
+                try await phone.logIn("p2")
+                let waiting = try await app.api.call("GET", "/people/p2/export")["undelivered_webhooks"]?.array ?? []
+                #expect(Set(waiting.map { $0["item"]?["name"] }).isSuperset(of: ["secret", "browsed"]))
+                try await app.api.call("DELETE", "/people/p2")
                 slow.hold(false)
                 try await webhook.waitUntilIdle()
-                #expect(slow.posts.map(\.items.count) == [1, 1, 1, 1, 9])
+                #expect(slow.posts.map(\.items.count) == [1, 1, 1, 1, 8])
+                #expect(slow.items(of: "event.recorded").allSatisfy { $0["person_id"] == "p1" })
 
                 try await webhook.api.call("DELETE", "")
                 #expect(try await webhook.api.send("GET", "/deliveries").status == 404)
