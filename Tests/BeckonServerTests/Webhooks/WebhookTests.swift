@@ -49,6 +49,17 @@ private let python = ProcessInfo.processInfo.environment["BECKON_TEST_PEERS"]
             #expect(try await other.deliveries() == [])
             #expect(try await app.api.send("GET", "/webhooks/" + other.api.call("GET", "").text("id")).status == 404)
 
+            let campaign: JSONValue = [
+                "name": "Sale", "to": ["people": ["p2"]], "when": [:], "message": ["push": ["body": "Hi"]],
+            ]
+            let id = try await app.api.call("POST", "/campaigns", campaign)["id"]
+            try await eventually("the campaign's outcome arrives") {
+                server.clock.advance(seconds: 1)
+                return receiver.items(of: "outcome.accepted").count == 900
+            }
+            #expect(accepted[0]["campaign_id"] == .null && receiver.posts.last?.items.first?["campaign_id"] == id)
+            try await webhook.waitUntilIdle()
+
             server.clock.advance(seconds: 3 * 86_400)
             try await eventually("the log is pruned") {
                 server.clock.advance(seconds: 600)
@@ -158,7 +169,8 @@ private let python = ProcessInfo.processInfo.environment["BECKON_TEST_PEERS"]
                 try await phone.beckon.sync()
                 try await phone.logIn("p2")
                 let waiting = try await app.api.call("GET", "/people/p2/export")["undelivered_webhooks"]?.array ?? []
-                #expect(Set(waiting.map { $0["item"]?["name"] }).isSuperset(of: ["secret", "browsed"]))
+                let names: [String] = waiting.compactMap { $0["item"]?["name"]?.string }
+                #expect(names.contains("secret") && names.contains("browsed"))
                 try await app.api.call("DELETE", "/people/p2")
                 slow.hold(false)
                 try await webhook.waitUntilIdle()

@@ -75,8 +75,13 @@ extension Transaction {
     }
 
     private func origin(of run: Int64) throws -> [String: JSONValue] {
-        try first("SELECT m.public_id FROM runs r JOIN messages m ON m.id = r.message_id WHERE r.id = \(run)") {
-            try ["message_id": $0.next(String.self).json]
+        try first(
+            """
+            SELECT m.public_id, c.public_id FROM runs r JOIN messages m ON m.id = r.message_id
+            LEFT JOIN campaigns c ON c.id = r.campaign_id WHERE r.id = \(run)
+            """
+        ) { row -> [String: JSONValue] in
+            try ["message_id": row.next(String.self).json, "campaign_id": row.next(String?.self)?.json ?? .null]
         } ?? [:]
     }
 }
