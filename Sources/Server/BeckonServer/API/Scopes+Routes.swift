@@ -38,7 +38,7 @@ extension Scopes {
     private static let areas: [[Rule]] = [
         area(["messages", "drafts", "media", "links", "overview"], read: .readMessages, write: .writeMessages),
         area(["campaigns", "marketing"], read: .readCampaigns, write: .writeCampaigns),
-        area(["people", "devices", "attributes", "tags", "imports"], read: .readPeople, write: .writePeople),
+        area(["people", "devices", "attributes", "tags"], read: .readPeople, write: .writePeople),
         area(["events"], read: .readEvents, write: .writeEvents),
         area(["segments"], read: .readSegments, write: .writeSegments),
         area(["topics"], read: .readTopics, write: .writeTopics),
