@@ -65,12 +65,15 @@ function audienceInWords({ to, topic }, catalog) {
  * @param {string} kind
  * @returns {(string | false)[]}
  */
-function lifeInWords({ starts_at: start, ends_at: end, reentry = "always" }, kind) {
-  const bounds = [start && `from ${instant(start)}`, end ? `until ${instant(end)}` : "until it is stopped"];
+function lifeInWords({ starts_at: start, ends_at: end, reentry = "always", state }, kind) {
+  const bounds = [
+    start && `from ${instant(start)}`,
+    end ? `until ${instant(end)}` : repeats(kind) && "until it is stopped",
+  ];
   const limit = reentry?.after ? `at most once in ${span(reentry.after)}` : "every time";
   return [
     repeats(kind) && `A person gets it ${reentry === "never" ? "only once" : limit}.`,
-    Boolean(repeats(kind) || end) && `It runs ${bounds.filter(Boolean).join(" ")}.`,
+    bounds.some(Boolean) && state !== "stopped" && `It runs ${bounds.filter(Boolean).join(" ")}.`,
   ];
 }
 

@@ -20,7 +20,7 @@ export function contentCard({ content }) {
   return card(
     "Content",
     {},
-    parts.map(([key, name]) => [parts.length > 1 && h("h3", {}, name), outline(content[key])]),
+    parts.map(([key, name]) => [parts.length > 1 && h("h3", {}, name), outline(content[key], !(key in channelNames))]),
   );
 }
 
