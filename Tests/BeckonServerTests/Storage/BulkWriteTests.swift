@@ -38,11 +38,11 @@ import Testing
                     largest = try max(largest, FileManager.default.attributesOfItem(atPath: log)[.size] as? Int ?? .max)
                 }
                 #expect(largest < 115_000_000)
-                try await database.read { reader in
-                    #expect(try reader.values("PRAGMA integrity_check") == ["ok"])
-                    #expect(
-                        try reader.values("SELECT length(content) - 4000000 FROM blocks ORDER BY id") == [57, 58, 59])
+                let verdict: String = try await database.read { try $0.required("PRAGMA integrity_check") }
+                let rounds: [Int] = try await database.read {
+                    try $0.values("SELECT length(content) - 4000000 FROM blocks ORDER BY id")
                 }
+                #expect(verdict == "ok" && rounds == [57, 58, 59])
             }
         }
     }
