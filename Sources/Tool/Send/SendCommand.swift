@@ -71,5 +71,8 @@ private func rehearse(_ message: OutgoingMessage, with client: AppClient, asJSON
     if let detail = preview["problem"]?["detail"]?.string { throw ClientError(detail, problem: preview["problem"]) }
     guard !asJSON else { return print(audience) }
     let counts = ["people", "devices", "reachable"].map { "\($0): \(Int(audience[$0]?.integer ?? 0).grouped)" }
-    print("Nothing was sent. It would go to \(counts.joined(separator: ", ")).\(SendReport.strangers(in: audience))")
+    let lead =
+        message.json["topic"]?.string.map { "Before those who have \($0) off are left out, it names" }
+        ?? "It would go to"
+    print("Nothing was sent. \(lead) \(counts.joined(separator: ", ")).\(SendReport.strangers(in: audience))")
 }

@@ -14,6 +14,7 @@ import Testing
         #expect(Scopes.needed(for: "GET", "/something-new") == nil)
         #expect(Scopes.needed(for: "POST", "/people/{person_id}/events") == .only([.writeEvents]))
         #expect(Scopes.needed(for: "DELETE", "/people/{person_id}") == .only([.erasePeople]))
+        #expect(Scopes.needed(for: "GET", "/messages/{message}/request") == .only([.readMessages, .readPeople]))
     }
 
     @Test func readingScopesChangeNothing() {
@@ -40,6 +41,9 @@ import Testing
                 key: key(["keys:write", "messages:write"], by: app.api).json.text("key"))
             let peek: JSONValue = ["message": ["push": ["body": "{{ email }}"]], "person_id": "p1"]
             #expect(try await manager.send("POST", "/messages/preview", peek).detail.contains("people:read"))
+            let count = try await manager.send("POST", "/messages/audience", ["to": ["segment": "seg_1"]])
+            #expect(count.status == 403 && count.detail.contains("people:read"))
+            try await manager.call("POST", "/messages/audience", ["to": ["everyone": true]])
             #expect(try await key(.null, by: manager).status == 403)
             #expect(try await key(["messages:read", "people:read"], by: manager).detail.contains("scope people:read."))
             #expect(try await key(["messages:read"], by: manager).status == 201)

@@ -24,6 +24,8 @@ import Testing
             try await owner.call("PUT", "/topics/news", ["title": "News"])
             try await owner.call("PUT", "/people/\(mark)/topics/news", ["on": true])
             try await owner.call("POST", "/drafts", ["message": ["to": ["people": [mark.json, "ben"]]]])
+            let segment = try await app.mention(mark).segment
+            try await app.api.call("DELETE", app.mention(mark).segment)
             try await app.send(with: ["inbox": ["subject": "Hello {{ name | default: \"you\" }}"]])
             let both = try await app.send(to: [mark, "ben"]).text("id")
             let order = try await owner.call(
@@ -77,6 +79,8 @@ import Testing
             #expect(try await app.report(both)["content"]?["push"] == ["body": "Hello"])
             #expect(try await app.report(early)["unknown_people"] == ["stranger"])
             #expect(try await app.tracked(by: "ben") == ["by_ben"])
+            #expect(try await app.api.call("GET", segment + "/count")["people"] == 1)
+            #expect(try await app.api.send("POST", "/people/per_\(person)/events", ["name": "late"]).status == 404)
             #expect(try await app.api.send("DELETE", "/people/\(mark)").status == 404)
         }
     }

@@ -1,3 +1,4 @@
+import BeckonDatabase
 import BeckonTestSupport
 import BeckonTesting
 import BeckonWire
@@ -59,11 +60,17 @@ import Testing
             try await phone.logIn("old")
             try await app.api.call("PATCH", "/people/ben", ["add_tags": ["own"]])
             let message = try await app.send(to: ["old"], with: ["inbox": ["subject": "Kept"]]).text("id")
+            let (campaign, segment) = try await app.mention("old")
 
             #expect(try await app.api.send("PATCH", "/people/old", ["person_id": "ben"]).status == 409)
+            let shadow = try await app.api.send(
+                "PATCH", "/people/old", ["person_id": app.person("ben").text("key").json])
+            #expect(shadow.status == 400 && shadow.detail.contains("Beckon's own keys"))
             #expect(try await app.api.call("PATCH", "/people/old", ["person_id": "new"])["person_id"] == "new")
             #expect(try await app.api.send("PATCH", "/people/old", ["person_id": "new"]).status == 404)
             #expect(try await app.report(message)["to"]?["sample"] == ["new"])
+            #expect(try await app.api.call("GET", campaign)["to"] == ["people": ["new"]])
+            #expect(try await app.api.call("GET", segment)["rule"] == TestApp.rule(naming: "new"))
 
             // The phone renews its proof under the id that it knows.
             server.clock.advance(seconds: 7200)
@@ -73,12 +80,44 @@ import Testing
             }
             #expect(try await app.pushesReaching(phone, of: "new") == ["new"])
             #expect(try await app.search("").sorted() == ["ben", "new"])
+
+            // No log-in makes an id that looks like a key, but whoever has one keeps it.
+            let other = try app.phone()
+            let refusal = await #expect(throws: BeckonError.self) { try await other.logIn("per_999") }
+            #expect(String(describing: refusal).contains("own keys"))
+            #expect(try await app.api.send("GET", "/people/per_999").status == 404)
+            try await server.database.write { transaction in
+                for table: SQL in ["people", "external_ids"] {
+                    try transaction.execute(
+                        "UPDATE \(sql: table) SET external_id = 'per_998' WHERE external_id = 'ben'")
+                }
+            }
+            try await other.logIn("per_998")
+            #expect(try await app.api.call("POST", "/people/per_998/events", ["name": "view"])["stored"] == 1)
+            #expect(try await app.api.call("PATCH", "/people/per_998", ["person_id": "per_998"])["tags"] == ["own"])
         }
     }
 }
 
 extension TestApp {
     func person(_ name: String) async throws -> JSONValue { try await api.call("GET", "/people/\(name)") }
+
+    static func rule(naming id: String) -> JSONValue {
+        let among: JSONValue = ["person": "person_id", "is": "one_of", "value": [id.json, "ben"]]
+        return ["any": [among, ["not": ["person": "person_id", "is": "not_equal", "value": id.json]]]]
+    }
+
+    /// Makes a campaign and a segment that name a person, and returns their paths.
+    func mention(_ id: String) async throws -> (campaign: String, segment: String) {
+        let plan: JSONValue = [
+            "name": "Named", "to": ["people": [id.json]], "when": ["event": "never"],
+            "message": ["push": ["body": "Hi"]],
+        ]
+        let campaign = try await api.call("POST", "/campaigns", plan).text("id")
+        let segment = try await api.call("POST", "/segments", ["name": "Named", "rule": Self.rule(naming: id)]).text(
+            "id")
+        return ("/campaigns/" + campaign, "/segments/" + segment)
+    }
 }
 
 extension VirtualPhone {

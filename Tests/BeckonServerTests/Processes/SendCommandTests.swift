@@ -47,6 +47,11 @@ import Testing
 
             #expect(try await send("--everyone", "--body", "Hi", "--dry-run", "--json").json["reachable"] == 3)
             #expect(try await send("--everyone", "--body", "{{", "--dry-run").status == 1)
+            let rumour = try await send("--everyone", "--body", "Hi", "--topic", "news", "--dry-run")
+            #expect(rumour.status == 1 && rumour.log.contains("`topic` names no topic"))
+            try await app.addTopic("news", isMarketing: true)
+            let news = try await send("--everyone", "--body", "Hi", "--topic", "news", "--dry-run")
+            #expect(news.output.contains("Before those who have news off are left out, it names people: 3"))
             let refused = try await send("--everyone", "--body", "{{", "--json")
             #expect(
                 refused.status == 1 && refused.json["error"]?["field"] == "push.body"

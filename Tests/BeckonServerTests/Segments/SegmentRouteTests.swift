@@ -68,6 +68,28 @@ import Testing
             server.clock.advance(seconds: 61)
             #expect(try await members(push, "opened", within: 60) == [])
             #expect(try await members(broadcast, "sent", within: 60) == [])
+
+            // Whoever was left out was not sent it.
+            try await app.addTopic("offers", isMarketing: true)
+            try await app.choose("offers", true, for: "p1")
+            try await app.api.call("PATCH", "/people/p2", ["attributes": ["name": "Bo"]])
+            let offer: [String: JSONValue] = ["topic": "offers", "inbox": ["subject": "Offer"]]
+            let greeting: [String: JSONValue] = ["inbox": ["subject": "Hi {{ name }}"]]
+            let atOnce = try await app.send(.null, to: ["p1", "p2"], with: offer).text("id")
+            let toAll = try await app.send(.null, with: offer).text("id")
+            #expect(try await members(app.send(.null, to: ["p1", "p2"], with: greeting).text("id"), "sent") == ["p2"])
+            #expect(try await [members(atOnce, "sent"), members(toAll, "sent")] == [["p1"], ["p1"]])
+            let sent: JSONValue = try await [
+                "campaign": app.api.call("GET", app.mention("p1").campaign).text("id").json, "was": "sent",
+            ]
+            let deepest = (0..<10).reduce(sent) { inner, _ -> JSONValue in ["any": [["tag": "none"], inner]] }
+            #expect(try await app.members(of: deepest) == [])
+            // As retention leaves it, once the item has been deleted.
+            try await server.database.write {
+                try $0.execute("DELETE FROM feed_items")
+                try $0.execute("UPDATE runs SET pruning = 2")
+            }
+            #expect(try await members(atOnce, "sent") == ["p1"])
         }
     }
 

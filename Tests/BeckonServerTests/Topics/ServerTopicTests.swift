@@ -56,7 +56,7 @@ import Testing
                 try await device.upload(entry)
             }
 
-            try await app.choose("offers", true, for: "p1", at: start.adding(seconds: 86_400))
+            try await app.choose("offers", true, for: "p1", at: start.adding(seconds: 200))
             // The phone chose earlier, and had not heard of the backend's choice.
             try await choose(false, 1, at: -5)
             #expect(try await app.topicsOn(for: "p1") == ["orders", "offers"])
@@ -77,6 +77,15 @@ import Testing
             #expect(events.last?["properties"] == ["topic": "offers", "source": "console"])
             let audit = try await app.api.with(key: TestStorage.administratorKey).list("entries", at: "/audit")
             #expect(audit.first?["action"] == "chooseTopic" && audit.contains { $0["action"] == "createTopic" })
+
+            // A replay revives no consent, whether its time ties or was ahead.
+            for isOn in [true, false, true] { try await app.choose("offers", isOn, at: start) }
+            for isOn in [false, true] { try await app.choose("orders", isOn, at: start) }
+            #expect(try await app.topicsOn() == [])
+            server.clock.advance(seconds: 250)
+            #expect(try await app.choose("offers", true, for: "p1", at: start.adding(seconds: 200))["on"] == false)
+            let ahead: JSONValue = ["on": true, "at": server.clock.now.adding(seconds: 301).json]
+            #expect(try await app.api.send("PUT", "/people/p1/topics/offers", ahead).json["field"] == "at")
         }
     }
 

@@ -81,8 +81,10 @@ import Testing
                 ben;3;;no
                 cy;lots;;
                 1,23457E+15;;;
+                per_1;;;
                 """)
-            #expect(report["imported"] == 2 && report["errors"]?.array?.map { $0["line"] } == [4, 5])
+            #expect(report["imported"] == 2 && report["errors"]?.array?.map { $0["line"] } == [4, 5, 6])
+            #expect(try report["errors"]?.array?.last?.text("reason").contains("Beckon's own keys") == true)
             try await app.importDevices(
                 """
                 {"person_id":"007","devices":["\(token(1))"],"tags":["new"],"attributes":{"likes":["a"]}}

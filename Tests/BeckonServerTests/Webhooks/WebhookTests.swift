@@ -58,6 +58,7 @@ private let python = ProcessInfo.processInfo.environment["BECKON_TEST_PEERS"]
                 return receiver.items(of: "outcome.accepted").count == 900
             }
             #expect(accepted[0]["campaign_id"] == .null && receiver.posts.last?.items.first?["campaign_id"] == id)
+            #expect(accepted[0]["variant"] == .null && receiver.posts.last?.items.first?["variant"] == "A")
             try await webhook.waitUntilIdle()
 
             server.clock.advance(seconds: 3 * 86_400)

@@ -25,6 +25,7 @@ extension Scopes {
         // These show people, or send their doings elsewhere.
         Rule("GET", "messages/*/outcomes", .only([.readMessages, .readPeople])),
         Rule("GET", "messages/*/explanation", .only([.readMessages, .readPeople])),
+        Rule("GET", "messages/*/request", .only([.readMessages, .readPeople])),
         Rule("GET", "messages/*/simctl", .only([.readMessages, .readPeople])),
         Rule("GET", "campaigns/*/skips", .only([.readCampaigns, .readPeople])),
         Rule("GET", "segments/*/people", .only([.readSegments, .readPeople])),

@@ -53,18 +53,6 @@ extension Transaction {
         try execute("DELETE FROM campaign_members WHERE \(sql: person.memberships)")
         try execute("DELETE FROM campaign_triggers WHERE person_id = \(person.id)")
         try execute("DELETE FROM campaign_skips WHERE person_id = \(person.id)")
-        guard let name = person.externalID else { return }
-        let definitions: [(id: Int64, json: JSONValue)] = try all(
-            "SELECT id, definition FROM campaigns WHERE app_id = \(person.app) AND segment_id IS NULL \(dialect: .locked)"
-        ) { try ($0.next(), $0.next()) }
-        for (id, json) in definitions {
-            guard var members = json.object, let names = json["to"]?["people"]?.array, names.contains(name.json) else {
-                continue
-            }
-            // Their key now names nobody, and keeps the list from being empty.
-            members["to"] = .of(["people": names.map { $0 == name.json ? PublicID.person(person.id).json : $0 }])
-            try execute("UPDATE campaigns SET definition = \(JSONValue.object(members)) WHERE id = \(id)")
-        }
     }
 
     /// Where both have been in a campaign, the known person's group and wait stand, with the later entry.

@@ -70,7 +70,7 @@ extension LockedDevice {
         let voucher = continued.flatMap { $0.belongs(to: request.personID) && !$0.hasEnded ? $0 : nil }
         let expiry = try voucher == nil ? checkProof() : voucher?.proofExpiry
 
-        let person = try voucher?.personID ?? transaction.person(externalID: request.personID, in: appID, at: now)
+        let person = try voucher?.personID ?? self.person(loggingInAs: request.personID)
         // Held, so that the person cannot be erased without this device.
         _ = try transaction.lockAttributes(of: person)
         if let anonymous = request.follows, anonymous != request.stream {
@@ -85,6 +85,16 @@ extension LockedDevice {
             WHERE device_id = \(id) AND name = \(request.stream)
             """)
         try transaction.publish(FeedTopic.device(id))
+    }
+
+    /// An id that nobody may have is refused as a bad proof is, which the SDK reports and sets aside. After any
+    /// other error it would try the same log-in again before all else.
+    private func person(loggingInAs id: String) throws -> Int64 {
+        do {
+            return try transaction.person(externalID: id, in: appID, at: now)
+        } catch let error as FieldError {
+            throw Problem(403, .invalidProof, error.description)
+        }
     }
 
     /// A proof that has run out changes nothing, and is no error: it may be the first request, repeated after a lost reply.

@@ -31,6 +31,13 @@ func previewMessage(_ call: Call, _ app: App) async throws -> Response {
     if let message {
         preview.render(message, for: person, reading: language ?? person?.language, under: wasSent ? nil : settings.sdk)
     }
+    if !wasSent, let topic = JSONField(message?["topic"] ?? .null, path: "topic").optional {
+        do {
+            _ = try await call.database.read { try $0.topicRule(topic, in: app.id) }
+        } catch let error as FieldError {
+            preview.note(error)
+        }
+    }
     return .json(preview.json)
 }
 

@@ -61,6 +61,7 @@ func measureAudience(_ call: Call, _ app: App) async throws -> Response {
     let body = try await call.body()
     try body.allow(only: ["to"])
     let addressing = try Addressing(body["to"])
+    if case .segment = addressing { try call.scopes.require(.only([.readPeople]), to: "count a segment") }
     let size = try await call.database.scan { reader in
         let addressees = try Addressees(addressing, in: app.id, reader)
         let size = try addressees.size(reader, at: call.now)

@@ -1,7 +1,7 @@
 import BeckonDatabase
 import BeckonWire
 
-// Messages and drafts keep the ids that they were addressed with as text.
+// Messages, drafts, campaigns and segments keep the ids that they name as text.
 extension Transaction {
     /// Replaces `names` with `new` or, for `nil`, removes them. Returns the messages that named the person.
     @discardableResult
@@ -9,6 +9,9 @@ extension Transaction {
         func replaced(_ list: JSONValue) -> JSONValue {
             list.array.map { .array($0.compactMap { $0.string.map(names.contains) == true ? new?.json : $0 }) } ?? list
         }
+
+        // An erased person's key names nobody, and keeps a list that must stay valid from being empty.
+        try replaceStandingMentions(of: names, with: new ?? PublicID.person(person), in: app)
 
         var messages: [Int64] = try values(
             "SELECT r.message_id FROM recipients t CROSS JOIN runs r WHERE t.person_id = \(person) AND r.id = t.run_id")
@@ -38,6 +41,40 @@ extension Transaction {
                 "UPDATE drafts SET message = \(draft.message), revision = \(draft.revision + 1) WHERE id = \(draft.id)")
         }
         return addressed.map(\.id)
+    }
+
+    /// In campaigns and segments, deleted ones too.
+    private func replaceStandingMentions(of names: [String], with new: String, in app: Int64) throws {
+        guard names.contains(where: { $0 != new }) else { return }
+        func replaced(_ ids: JSONValue) -> JSONValue {
+            if let list = ids.array { return .array(list.map(replaced)) }
+            return ids.string.map(names.contains) == true ? new.json : ids
+        }
+        func replacedInRule(_ rule: JSONValue) -> JSONValue {
+            if let rules = rule.array { return .array(rules.map(replacedInRule)) }
+            // `contains` has a part of many ids, which only happens to be the whole of this one.
+            if rule["person"] == "person_id", rule["is"] != "contains" { return rule.changing("value", replaced) }
+            return ["all", "any", "not"].reduce(rule) { $0.changing($1, replacedInRule) }
+        }
+        try rewrite("definition", of: "campaigns", in: app) {
+            $0.changing("to") { $0.changing("people", replaced) }
+        }
+        try rewrite("rule", of: "segments", in: app, by: replacedInRule)
+    }
+
+    /// Holds only the rows that change, and reads those again, so that an edit made meanwhile is kept.
+    private func rewrite(_ column: SQL, of table: SQL, in app: Int64, by change: (JSONValue) -> JSONValue) throws {
+        var ids: [Int64] = []
+        try forEach("SELECT id, \(sql: column) FROM \(sql: table) WHERE app_id = \(app)") { row in
+            let (id, json) = try (row.next(Int64.self), row.next(JSONValue.self))
+            if change(json) != json { ids.append(id) }
+        }
+        for id in ids.sorted() {
+            let held = try value(
+                "SELECT \(sql: column) FROM \(sql: table) WHERE id = \(id) \(dialect: .locked)", as: JSONValue.self)
+            guard let held else { continue }
+            try execute("UPDATE \(sql: table) SET \(sql: column) = \(change(held)) WHERE id = \(id)")
+        }
     }
 }
 

@@ -64,6 +64,7 @@ extension Transaction {
 
     func createPerson(externalID: String?, in app: Int64, at now: Timestamp) throws -> Int64 {
         let externalID = externalID?.asExternalID
+        try externalID?.checkAsNewExternalID()
         let id: Int64 = try required(
             """
             INSERT INTO people (app_id, external_id, attributes, created_at)
@@ -102,4 +103,10 @@ extension Transaction {
 extension String {
     /// Swift takes both spellings of "é" for one string and a database does not, so only one is ever stored.
     var asExternalID: String { utf8.allSatisfy { $0 < 0x80 } ? self : precomposedStringWithCanonicalMapping }
+
+    /// An id wins over a key, so one in that form would take what is meant for the key's person.
+    func checkAsNewExternalID() throws(FieldError) {
+        guard PublicID.personNumber(self) != nil else { return }
+        throw FieldError("person_id", "must not be per_ and a number, which is the form of Beckon's own keys")
+    }
 }

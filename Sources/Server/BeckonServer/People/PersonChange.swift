@@ -58,6 +58,7 @@ extension Transaction {
             throw Problem(409, .conflict, "This person is anonymous. They get an id by logging in on their device.")
         }
         guard old != new else { return false }
+        try new.checkAsNewExternalID()
         guard try personID(externalID: new, in: app) == nil else {
             throw Problem(
                 409, .conflict, "Another person has the id \"\(new.abbreviated)\", and two known people never merge.")

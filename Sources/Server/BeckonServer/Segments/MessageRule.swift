@@ -32,13 +32,20 @@ struct MessageRule: Sendable {
             outcomes o WHERE o.run_id = r.id AND o.person_id = p.id AND o.result = \(Outcome.Result.accepted)
                 AND \(sql: period.holds("o.at", at: now))
             """)
-        let wasPublished = SQL.finds(
+        let isInFeed = SQL.finds(
+            "feed_items i WHERE i.person_id = p.id AND i.run_id = r.id AND \(sql: period.holds("i.sent_at", at: now))")
+        // A lazy post has no item until the feed is next read, and retention prunes the items that are gone.
+        // Then it counts for those whom it addressed and who have its topic, if any, on.
+        let isPresumed = SQL.finds(
             """
             feed_posts f WHERE f.run_id = r.id AND \(sql: period.holds("f.sent_at", at: now))
+                AND (f.last_person IS NOT NULL OR r.pruning > 0)
                 AND (r.is_broadcast = 1 AND f.last_person >= p.id
                     OR \(sql: .finds("recipients WHERE run_id = r.id AND person_id = p.id")))
+                AND COALESCE((SELECT is_on FROM topic_choices WHERE person_id = p.id AND topic_id = f.topic_id),
+                    (SELECT 1 - is_marketing FROM topics WHERE id = f.topic_id), 1) = 1
             """)
-        let reached: SQL = "(\(sql: wasPushed) OR \(sql: wasPublished))"
+        let reached: SQL = "(\(sql: wasPushed) OR \(sql: isPresumed) OR \(sql: isInFeed))"
         switch source {
         case .message(_, let runs): return .finds("runs r WHERE r.id \(in: runs) AND \(sql: reached)")
         case .campaign(let id):

@@ -9,7 +9,7 @@ extension Migrations {
             name TEXT NOT NULL, rule TEXT NOT NULL, created_at BIGINT NOT NULL, updated_at BIGINT NOT NULL,
             deleted_at BIGINT)
         """,
-        "CREATE INDEX segments_by_app ON segments (app_id, id) WHERE deleted_at IS NULL",
+        "CREATE INDEX segments_by_app ON segments (app_id, id)",
         // A backend's own id for the event. Two people who merge may have used the same one.
         "ALTER TABLE events ADD COLUMN external_id TEXT",
         "CREATE INDEX events_by_external_id ON events (person_id, external_id, name) WHERE external_id IS NOT NULL",

@@ -19,7 +19,7 @@ extension Migrations {
         """
         CREATE TABLE topic_history (
             id \(dialect: .serialKey), person_id BIGINT NOT NULL, topic_id BIGINT NOT NULL, is_on BIGINT NOT NULL,
-            at BIGINT NOT NULL, source TEXT NOT NULL, device_id BIGINT)
+            at BIGINT NOT NULL, source TEXT NOT NULL, device_id BIGINT, given_at BIGINT)
         """,
         "CREATE INDEX topic_history_by_person ON topic_history (person_id, at, id)",
     ]

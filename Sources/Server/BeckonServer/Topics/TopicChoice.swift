@@ -40,19 +40,26 @@ extension Transaction {
     ///   - time: When it was made.
     ///   - device: The one that it was made on.
     ///   - now: When it came, if that was later.
+    ///   - given: The time that a backend gave for it, by which a repeat is known and ignored.
     func choose(
         topic: Int64, isOn: Bool, for person: Int64, in app: Int64, source: TopicChoice.Source, at time: Timestamp,
-        on device: Int64? = nil, arrivingAt now: Timestamp? = nil
+        on device: Int64? = nil, arrivingAt now: Timestamp? = nil, dated given: Timestamp? = nil
     ) throws {
         _ = try required("SELECT id FROM people WHERE id = \(person) \(dialect: .locked)", as: Int64.self)
+        if let given {
+            let same: SQL = "person_id = \(person) AND topic_id = \(topic) AND is_on = \(isOn) AND given_at = \(given)"
+            guard try !exists("SELECT 1 FROM topic_history WHERE \(sql: same)") else { return }
+        }
         let choice = TopicChoice(isOn: isOn, at: time, source: source)
         let earlier = try topicChoices(of: person)[topic]
-        let holds = earlier.map(choice.replaces) ?? true
+        // The order in which dated choices arrive says nothing, so a tie is no consent.
+        let losesTie = given != nil && isOn && earlier?.isOn == false && earlier?.at == time
+        let holds = !losesTie && earlier.map(choice.replaces) ?? true
         guard holds || source != .import else { return }
         try execute(
             """
-            INSERT INTO topic_history (person_id, topic_id, is_on, at, source, device_id)
-            VALUES (\(person), \(topic), \(isOn), \(time), \(source), \(device))
+            INSERT INTO topic_history (person_id, topic_id, is_on, at, source, device_id, given_at)
+            VALUES (\(person), \(topic), \(isOn), \(time), \(source), \(device), \(given))
             """)
         guard holds else { return }
         try keep(choice, on: topic, of: person)

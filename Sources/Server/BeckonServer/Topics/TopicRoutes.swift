@@ -126,6 +126,9 @@ private func archiveTopic(_ call: Call, _ app: App) async throws -> Response {
     return .noContent
 }
 
+/// A time that is ahead by less is taken for a clock that runs fast.
+private let toleratedSkewSeconds = 300.0
+
 private func chooseTopic(_ call: Call, _ app: App) async throws -> Response {
     let name = try JSONField(call["person_id"].json, path: "person_id")
         .string(maximumBytes: DeviceAPI.maximumPersonIDBytes)
@@ -134,6 +137,9 @@ private func chooseTopic(_ call: Call, _ app: App) async throws -> Response {
     let (isOn, given) = try (body["on"].bool(), body["at"].optional?.timestamp())
     let isUser = call.caller.user != nil
     guard given == nil || !isUser else { throw FieldError("at", "can be given only with a key") }
+    if let given, given.seconds(since: call.now) > toleratedSkewSeconds {
+        throw FieldError("at", "is more than five minutes ahead; the server's time is \(call.now)")
+    }
     let standing = try await call.database.write { transaction in
         let now = call.now
         let topic = try transaction.topicDefinition(named: call["name"], in: app.id)
@@ -145,7 +151,7 @@ private func chooseTopic(_ call: Call, _ app: App) async throws -> Response {
         // A time in the future would outrank what the person chooses next.
         try transaction.choose(
             topic: topic.id, isOn: isOn, for: person, in: app.id, source: isUser ? .console : .api,
-            at: min(given ?? now, now), arrivingAt: now)
+            at: min(given ?? now, now), arrivingAt: now, dated: given)
         if isUser {
             try transaction.audit(
                 call, in: app, subject: PublicID.person(person), details: .of(["topic": topic.name, "on": isOn]))

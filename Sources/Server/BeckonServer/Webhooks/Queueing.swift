@@ -77,11 +77,14 @@ extension Transaction {
     private func origin(of run: Int64) throws -> [String: JSONValue] {
         try first(
             """
-            SELECT m.public_id, c.public_id FROM runs r JOIN messages m ON m.id = r.message_id
+            SELECT m.public_id, c.public_id, r.variant FROM runs r JOIN messages m ON m.id = r.message_id
             LEFT JOIN campaigns c ON c.id = r.campaign_id WHERE r.id = \(run)
             """
         ) { row -> [String: JSONValue] in
-            try ["message_id": row.next(String.self).json, "campaign_id": row.next(String?.self)?.json ?? .null]
+            try [
+                "message_id": row.next(String.self).json, "campaign_id": row.next(String?.self)?.json ?? .null,
+                "variant": row.next(String?.self)?.json ?? .null,
+            ]
         } ?? [:]
     }
 }

@@ -52,6 +52,7 @@ struct ImportedPeople {
     /// to a new anonymous person. Changes nothing if it throws.
     mutating func apply(_ row: ImportRow, owner: Int64?) throws -> Handle {
         let existing = if let name = row.personID { byExternalID[name] } else { owner.flatMap { byID[$0] } }
+        if existing == nil { try row.personID?.checkAsNewExternalID() }
         var entry = existing.map { entries[$0] } ?? Entry(externalID: row.personID)
         if row.attributes != "{}", row.attributes != entry.attributes {
             let merged =
