@@ -34,7 +34,9 @@ def test_an_owner_declares_an_attribute_and_edits_a_person(owner, colleague, cus
 
     viewer = colleague("viewer")
     viewer.open("people/007", "Ana")
-    expect(viewer.main.get_by_role("button")).to_have_text(["Check a message"])
+    expect(viewer.region("Profile")).to_contain_text("<b>vip</b>")
+    for card in ("Profile", "Attributes", "Their data"):
+        expect(viewer.region(card).get_by_role("button")).to_have_count(0)
 
 
 def test_an_owner_exports_and_erases_a_person_and_sets_retention(owner, customers):
