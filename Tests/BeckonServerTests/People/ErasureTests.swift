@@ -23,6 +23,7 @@ import Testing
             try await owner.call("PATCH", "/people/\(mark)", ["attributes": ["name": mark.json], "add_tags": ["vip"]])
             try await owner.call("PUT", "/topics/news", ["title": "News"])
             try await owner.call("PUT", "/people/\(mark)/topics/news", ["on": true])
+            try await app.api.call("POST", "/people/\(mark)/events", ["name": "paid", "id": "order-of-\(mark)"])
             try await owner.call("POST", "/drafts", ["message": ["to": ["people": [mark.json, "ben"]]]])
             let segment = try await app.mention(mark).segment
             try await app.api.call("DELETE", app.mention(mark).segment)
@@ -104,6 +105,10 @@ import Testing
             #expect(phone.beckon.status.pushObstacles.contains(.revoked) && phone.inboxSubjects == [])
             #expect(try await app.importDevices(file)["imported"] == 0)
             #expect(try await app.search("") == [])
+
+            _ = try await phone.beckon.register()
+            try await phone.logIn("newcomer")
+            #expect(try await app.pushesReaching(phone, of: "newcomer") == ["newcomer"])
         }
     }
 

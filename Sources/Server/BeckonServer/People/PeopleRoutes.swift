@@ -148,7 +148,7 @@ private func updatePeople(_ call: Call, _ app: App) async throws -> Response {
 }
 
 private func exportPerson(_ call: Call, _ app: App) async throws -> Response {
-    let (key, export) = try await call.database.read { reader in
+    let (key, export) = try await call.database.scan { reader in
         let id = try reader.personID(named: call["person_id"], in: app.id)
         return try (PublicID.person(id), reader.export(id, in: app.id, at: call.now))
     }

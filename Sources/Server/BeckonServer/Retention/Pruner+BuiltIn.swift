@@ -110,6 +110,8 @@ extension Transaction {
             SELECT \(sql: column) FROM \(sql: table) WHERE \(sql: condition)
             ORDER BY \(sql: column) LIMIT 1 OFFSET \(count - 1)
             """, as: Int64.self)
-        return try execute("DELETE FROM \(sql: table) WHERE \(sql: condition) AND \(sql: column) <= \(last ?? .max)")
+        // Of two bounds on one column, SQLite walks to the first.
+        let bound: SQL = last.map { "\(sql: column) <= \($0) AND" } ?? ""
+        return try execute("DELETE FROM \(sql: table) WHERE \(sql: bound) \(sql: condition)")
     }
 }
