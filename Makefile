@@ -51,7 +51,7 @@ test: debug packages-test $(PEERS)
 	$(if $(LINUX),$(MAKE) test-webkit)
 	$(MAKE) test-console
 
-test-tools: packages-test $(PYHPKE) $(PLAYWRIGHT) $(if $(LINUX),$(SELENIUM))
+test-tools: packages-test $(PEERS) $(PLAYWRIGHT) $(if $(LINUX),$(SELENIUM))
 
 test-webkit: packages-test $(SELENIUM)
 	.build/selenium/bin/python -B -m pytest --quiet -p no:cacheprovider Tests/WebKit
