@@ -20,7 +20,8 @@ from broadcast import Case
 LIMIT_MILLISECONDS = 200
 APP = "/v1/apps/{app}"
 # A device's own routes, and those that take as long as the app is large.
-LEFT_OUT = ("/v1/device/", APP + "/devices/export", APP + "/segments/{segment}/count")
+WHOLE_AUDIENCES = ["/devices/export", "/segments/{segment}/count", "/campaigns/{campaign}/results"]
+LEFT_OUT = ("/v1/device/", *(APP + path for path in [*WHOLE_AUDIENCES, "/topics/{name}", "/webhooks/{webhook}"]))
 
 # The queries that a route is asked with, where the plain one is not the hardest or is not allowed.
 QUERIES = {

@@ -88,6 +88,8 @@ def fill(case: Case, binary: Path, sink: rig.Sink, messages: int) -> dict[str, s
             draft = server.call("POST", case.app + "/drafts", {"name": f"Sale {number}", "message": {"push": PUSH}})
             image = server.call("POST", case.app + "/media", [GIF])
         segment = server.call("POST", case.app + "/segments", {"name": "Staff", "rule": {"tag": "staff"}})
+        plan = {"name": "Baskets", "to": {"everyone": True}, "when": {"event": "basket"}, "message": {"push": PUSH}}
+        campaign = server.call("POST", case.app + "/campaigns", plan)
         device = server.call("GET", case.app + "/devices?limit=1")["devices"][0]
     add_history(case, messages)
     return {
@@ -100,5 +102,6 @@ def fill(case: Case, binary: Path, sink: rig.Sink, messages: int) -> dict[str, s
         "token": device["token"],
         "draft": draft["id"],
         "segment": segment["id"],
+        "campaign": campaign["id"],
         "name": image["url"].rsplit("/", 1)[1],
     }
