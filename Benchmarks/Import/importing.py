@@ -10,7 +10,7 @@ import statistics
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,7 @@ from broadcast import LANGUAGES, NAMES
 LIMIT_SECONDS = 30
 LIMIT_MILLISECONDS = 100
 WRITES_A_SECOND = 100
+CONNECTIONS = 10
 ZONES = ["Europe/Berlin", "America/New_York", "Asia/Tokyo", "America/Sao_Paulo"]
 
 
@@ -82,17 +83,24 @@ def cpu_seconds(server: rig.Beckon) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def measure(server: rig.Beckon, app: str, path: Path, rows: int) -> Result:
+def keep_writing(server: rig.Beckon, app: str, turn: int, started: float, importing: Future[float]) -> list[float]:
     """Each write is timed from when it was due, so a stall counts against all those that it holds up."""
-    before, milliseconds = cpu_seconds(server), []
-    with ThreadPoolExecutor(1) as pool, closing(connect(server)) as connection:
-        importing = pool.submit(upload, server, app, path, rows)
-        started = time.monotonic()
-        while not importing.done() or len(milliseconds) < 2:
-            due = started + len(milliseconds) / WRITES_A_SECOND
+    milliseconds: list[float] = []
+    with closing(connect(server)) as connection:
+        while not importing.done() or not milliseconds:
+            due = started + (len(milliseconds) * CONNECTIONS + turn) / WRITES_A_SECOND
             time.sleep(max(due - time.monotonic(), 0))
-            call(connection, "PATCH", app + "/people/writer", json.dumps({"attributes": {"at": due}}).encode())
+            call(connection, "PATCH", f"{app}/people/writer-{turn}", json.dumps({"attributes": {"at": due}}).encode())
             milliseconds.append((time.monotonic() - due) * 1000)
+    return milliseconds
+
+
+def measure(server: rig.Beckon, app: str, path: Path, rows: int) -> Result:
+    before, started = cpu_seconds(server), time.monotonic()
+    with ThreadPoolExecutor(CONNECTIONS + 1) as pool:
+        importing = pool.submit(upload, server, app, path, rows)
+        writers = [pool.submit(keep_writing, server, app, turn, started, importing) for turn in range(CONNECTIONS)]
+    milliseconds = [each for writer in writers for each in writer.result()]
     return Result(importing.result(), cpu_seconds(server) - before, server.peak_megabytes(), milliseconds)
 
 
@@ -104,7 +112,6 @@ def run(binary: Path, folder: Path, database: str, path: Path, rows: int) -> tup
             options += ["--database", stack.enter_context(rig.postgres())]
         server = stack.enter_context(rig.beckon(binary, options, core=None))
         app = "/v1/apps/" + server.call("POST", "/v1/apps", {"name": "Shop", "bundle_id": "com.example.shop"})["id"]
-        server.call("POST", app + "/devices/import", [b"person_id\nwriter\n"])
         results = measure(server, app, path, rows), measure(server, app, path, rows)
         with rig.HTTP.open(server.request("GET", app + "/devices/export"), timeout=900) as export:
             devices = sum(1 for _ in export) - 1

@@ -47,4 +47,10 @@ package struct Rows: Sendable {
         repeat values.append((each row).sqlValue)
         width = values.count - start
     }
+
+    /// For the hottest loops, where the caller's own module converts the values much faster than a generic call does.
+    package mutating func append(values row: [SQLValue]) {
+        values += row
+        width = row.count
+    }
 }

@@ -6,7 +6,8 @@ struct ImportRow: Sendable {
     struct Claim: Sendable {
         let kind: TokenKind
         let token: String
-        let digest: String
+        /// Empty until the row has been packed, which is done beside the reading.
+        var digest = ""
     }
 
     /// Where it stands in the file. Several rows can share a line.
@@ -54,7 +55,7 @@ extension ImportRow {
         for claim in claims {
             record.add(claim.kind == .apns)
             record.add(claim.token)
-            record.add(claim.digest)
+            record.add(claim.kind.digest(of: claim.token))
         }
         record.add(isUnsubscribed)
         record.add(isDenied)

@@ -9,6 +9,9 @@ struct StagedFile: Sendable {
     private static let sampleRecords = 1000
     private static let sampleBytes = 4 << 20
 
+    /// A few milliseconds of work, after which requests get the thread.
+    private static let recordsPerTurn = 500
+
     /// Packed ``ImportRow``s.
     let rows: SortedRecords
     let count: Int
@@ -35,37 +38,54 @@ struct StagedFile: Sendable {
                 thisYear: Int(services.clock.now.description.prefix(4)) ?? 0))
 
         var reader = RowReader(columns)
-        var sorter = Sorter(spillingInto: services.scratchFolder)
+        let sorter = Locked(Sorter(spillingInto: services.scratchFolder))
         var count = 0
         var refusal: String?
-        func stage(_ record: SourceRecord) throws {
-            try reader.read(record) { row in
-                var numbered = row
-                numbered.number = count
-                count += 1
-                try sorter.add(numbered.packed)
-            }
-        }
         do {
             try columns.study(sample)
-            try sample.forEach(stage)
-            sample = []
-            repeat {
-                while let record = file.next() { try stage(record) }
+            sample.reverse()
+            var batch: [ImportRow] = []
+            var isAtEnd = false
+            while !isAtEnd || !batch.isEmpty {
+                // One batch is sorted while the next is read.
+                let current = batch
+                async let sorted: Void = Self.add(current, to: sorter)
+                batch = []
+                var records = 0
+                while !isAtEnd, max(records, batch.count) < Self.recordsPerTurn {
+                    guard let record = sample.popLast() ?? file.next() else {
+                        isAtEnd = try await !file.readMore()
+                        continue
+                    }
+                    records += 1
+                    try reader.read(record) { row in
+                        batch.append(row)
+                        batch[batch.count - 1].number = count
+                        count += 1
+                    }
+                }
+                try await sorted
                 // An upload that is ahead of its reader never makes it wait.
                 await Task.yield()
-            } while try await file.readMore()
+            }
             try columns.requireMappedColumns()
         } catch let error as ImportRefusal {
             refusal = error.reason
-            (reader, sorter, count) = (RowReader(columns), Sorter(spillingInto: services.scratchFolder), 0)
+            (reader, count) = (RowReader(columns), 0)
+            sorter.withLock { $0 = Sorter(spillingInto: services.scratchFolder) }
             // Many clients see no answer until they have sent everything.
             while try await body.next() != nil {}
         }
-        rows = sorter.finish()
+        rows = sorter.current.finish()
         self.count = count
         report = reader.report
         layout = columns.layout(refusal: refusal)
         attributeNames = reader.attributeNames
+    }
+
+    private static func add(_ rows: [ImportRow], to sorter: Locked<Sorter>) throws {
+        try sorter.withLock { sorter in
+            for row in rows { try sorter.add(row.packed) }
+        }
     }
 }

@@ -102,7 +102,7 @@ struct RowDraft {
                 "\"\(firebase.abbreviated)\" is not a Firebase token, which is 20 to 4096 letters, digits and -_:..")
         }
         for case (let kind, let token?) in [(TokenKind.apns, apns), (.firebase, firebase)] {
-            row.claims.append(ImportRow.Claim(kind: kind, token: token, digest: kind.digest(of: token)))
+            row.claims.append(ImportRow.Claim(kind: kind, token: token))
         }
     }
 }

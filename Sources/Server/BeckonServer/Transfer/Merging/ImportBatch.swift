@@ -35,7 +35,7 @@ struct ImportBatch {
                 report.imported += 1
             }
             for claim in row.claims {
-                guard case .reserved(let device) = holders[claim] else { continue }
+                guard case .reserved(let device) = holders[claim, of: row] else { continue }
                 // The row's own claim stays only for a new device. Another's goes only if the row takes the token.
                 if device == row.reservedID ? added.count == addedBefore : problem == nil {
                     unused.append(claim.digest)
@@ -54,7 +54,7 @@ struct ImportBatch {
         var devices: [TokenHolders.ImportedDevice] = []
         var isRegistered = false
         for claim in row.claims {
-            switch holders[claim] {
+            switch holders[claim, of: row] {
             case nil, .reserved: break
             case .imported(let device): devices.append(device)
             case .sdk: isRegistered = true
@@ -116,13 +116,18 @@ struct ImportBatch {
         for (id, (index, person)) in zip(ids, added) {
             let row = rows[index]
             let (token, firebaseToken) = (row.token(.apns), row.token(.firebase))
-            devices.append(
-                id, app, personIDs[person], newestRun, token, row.environment ?? .production, row.language,
-                row.timeZone,
-                row.isUnsubscribed, token == nil ? nil : row.verdict, row.permission, row.facts, now, now, now,
-                firebaseToken, firebaseToken == nil ? nil : row.verdict)
+            let time = SQLValue.integer(now.milliseconds)
+            let verdict = row.verdict?.rawValue
+            devices.append(values: [
+                .integer(id), .integer(app), .integer(personIDs[person]), .integer(newestRun), .textOrNull(token),
+                .text((row.environment ?? .production).rawValue), .textOrNull(row.language), .textOrNull(row.timeZone),
+                row.isUnsubscribed.sqlValue, .textOrNull(token == nil ? nil : verdict),
+                .textOrNull(row.permission?.rawValue),
+                .textOrNull(row.facts), time, time, time, .textOrNull(firebaseToken),
+                .textOrNull(firebaseToken == nil ? nil : verdict),
+            ])
             for claim in row.claims {
-                if case .reserved(id) = holders[claim] { continue }
+                if case .reserved(id) = holders[claim, of: row] { continue }
                 claims.append(app, claim.digest, id)
             }
         }
@@ -153,7 +158,7 @@ struct ImportBatch {
         }
         // A device that is known by one token gains the other, or a newer one in its place.
         for claim in row.claims {
-            if case .imported = holders[claim] { continue }
+            if case .imported = holders[claim, of: row] { continue }
             try transaction.execute(
                 "INSERT INTO token_claims (app_id, digest, device_id) VALUES (\(app), \(claim.digest), \(device.id))")
             try transaction.execute(
@@ -178,4 +183,8 @@ extension ImportRow {
         return changesEnvironment(of: device) || texts.contains { $0 != nil && $0 != $1 }
             || (isUnsubscribed && !device.isUnsubscribed) || (isDenied && !device.isDenied)
     }
+}
+
+extension SQLValue {
+    static func textOrNull(_ text: String?) -> SQLValue { if let text { .text(text) } else { .null(.text) } }
 }

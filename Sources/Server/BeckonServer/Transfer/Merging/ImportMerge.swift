@@ -78,7 +78,9 @@ struct ImportMerge: Sendable {
                     if isUnsubscribed { try mark(first.rank, .unsubscribedLater) }
                 } else {
                     first = (digest, rank)
-                    if let reservation, let digest { next.append(app, digest, reservation[rank]) }
+                    if let reservation, let digest {
+                        next.append(values: [.integer(app), .text(digest), .integer(reservation[rank])])
+                    }
                 }
             }
             try await placed

@@ -32,7 +32,8 @@ struct ImportedPeople {
     init(of rows: [ImportRow], andOwners owners: [Int64], in app: Int64, _ reader: Reader) throws {
         self.app = app
         byExternalID.reserveCapacity(rows.count)
-        let ids = try reader.personIDs(externalIDs: rows.compactMap(\.personID), in: app).values + owners
+        entries.reserveCapacity(rows.count)
+        let ids = try reader.personIDs(externalIDs: rows.compactMap { $0.personID }, in: app).values + owners
         guard !ids.isEmpty else { return }
         entries = try reader.all(
             "SELECT id, external_id, attributes FROM people WHERE id \(in: ids) ORDER BY id \(sql: reader.holdingRows)"
@@ -87,8 +88,15 @@ struct ImportedPeople {
         var (people, names, tags) = (Rows(), Rows(), Rows())
         var tagNames: Set<String> = []
         for (id, entry) in zip(ids, entries) {
-            if entry.id == nil || entry.hasChanged { people.append(id, app, entry.externalID, entry.attributes, now) }
-            if entry.id == nil, let name = entry.externalID { names.append(app, name, id) }
+            if entry.id == nil || entry.hasChanged {
+                people.append(values: [
+                    .integer(id), .integer(app), .textOrNull(entry.externalID), .text(entry.attributes),
+                    .integer(now.milliseconds),
+                ])
+            }
+            if entry.id == nil, let name = entry.externalID {
+                names.append(values: [.integer(app), .text(name), .integer(id)])
+            }
             for tag in entry.newTags {
                 tags.append(id, tag)
                 tagNames.insert(tag)

@@ -27,22 +27,29 @@ struct TokenHolders {
     /// Of the imported devices.
     private(set) var owners: [Int64] = []
 
-    subscript(claim: ImportRow.Claim) -> Holder? { holders[claim.digest] }
+    /// Every token had a claim, so one that is not in `holders` is reserved for its own row. That is the usual case.
+    private var areAllClaimed = false
+
+    subscript(claim: ImportRow.Claim, of row: ImportRow) -> Holder? {
+        holders[claim.digest] ?? (areAllClaimed ? row.reservedID.map(Holder.reserved) : nil)
+    }
 
     /// In a transaction, this also keeps the SDK from taking the tokens meanwhile.
     init(of rows: [ImportRow], in app: Int64, _ reader: Reader) throws {
         var digests: [String] = []
         for row in rows { for claim in row.claims { digests.append(claim.digest) } }
         guard !digests.isEmpty else { return }
-        let own = Set(rows.compactMap(\.reservedID))
+        let ownIDs = Set(rows.compactMap { $0.reservedID })
+        var own: [(digest: String, device: Int64)] = []
         var others: [(digest: String, device: Int64)] = []
-        holders.reserveCapacity(digests.count)
         try reader.forEach(
             "SELECT digest, device_id FROM token_claims WHERE app_id = \(app) AND digest \(in: digests) \(sql: reader.holdingRows)"
         ) {
             let (digest, device): (String, Int64) = try ($0.next(), $0.next())
-            if own.contains(device) { holders[digest] = .reserved(device) } else { others.append((digest, device)) }
+            if ownIDs.contains(device) { own.append((digest, device)) } else { others.append((digest, device)) }
         }
+        areAllClaimed = own.count + others.count == digests.count
+        for (digest, device) in own where !areAllClaimed { holders[digest] = .reserved(device) }
         guard !others.isEmpty else { return }
 
         let devices = try load(others.map(\.device), reader)
