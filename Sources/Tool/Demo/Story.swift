@@ -167,7 +167,7 @@ struct Story {
         let events = [("ana", "added_to_basket"), ("bo", "added_to_basket"), ("ana", "order_placed")]
             .map { JSONValue.of(["person_id": $0, "name": $1, "properties": ["total": 1234.5] as JSONValue]) }
         try await backend.call("POST", "/events", ["events": .array(events)])
-        try await wait("Bo was not reminded") { bo.notifications.contains { $0.body.contains("€1,234.50") } }
+        try await wait("Bo was not reminded") { bo.notifications.contains { $0.body?.contains("€1,234.50") == true } }
         try bo.dismiss()
 
         let skips = try await backend.call("GET", "\(campaign)/skips")["skips"]?.array ?? []
