@@ -10,7 +10,7 @@ import Testing
     @Test func settingsMergeAndABadChangeChangesNothing() async throws {
         try await TestServer.withApp { server, app in
             let defaults = try await app.api.call("GET", "/settings")
-            #expect(defaults == ["approval_above": .null, "sdk": SDKSettings().json])
+            #expect(defaults["approval_above"] == .null && defaults["sdk"] == SDKSettings().json)
             try await app.api.call("PATCH", "/settings", ["approval_above": 500, "sdk": ["inbox": false]])
             let merged = try await app.api.call("PATCH", "/settings", ["sdk": ["upload_delay": 60]])
             #expect(

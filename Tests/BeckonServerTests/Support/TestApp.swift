@@ -99,8 +99,8 @@ final class TestApp: Sendable {
         async throws -> String
     {
         let audience: JSONValue = people.map { ["people": $0.json] } ?? ["everyone": true]
-        return try await api.call("POST", "/messages", .object(more.merging(["to": audience, "push": push]) { $1 }))
-            .text("id")
+        let parts = push == .null ? ["to": audience] : ["to": audience, "push": push]
+        return try await api.call("POST", "/messages", .object(more.merging(parts) { $1 })).text("id")
     }
 
     /// Posts a message, and returns its report once it is done.

@@ -79,7 +79,8 @@ import Testing
         try await TestServer.withApp { _, app in
             let people = (1...1100).map { #"{"person_id":"p\#($0)","status":"gold"}\#n"# }.joined()
             let device = #"{"push_token":"\#(Self.first)","status":"unsubscribed"}"#
-            #expect(try await app.importDevices("Exported today\n" + people + device)["imported"] == 1101)
+            let report = try await app.importDevices("Exported today\n" + people + device)
+            #expect(report["imported"] == 1101)
             #expect(try await app.statuses() == [Self.first: "unsubscribed"])
             #expect(try await app.api.call("GET", "/people/p1100")["attributes"] == ["status": "gold"])
         }

@@ -130,20 +130,23 @@ private let python = ProcessInfo.processInfo.environment["BECKON_TEST_PEERS"]
             try await webhook.api.call("POST", path + "/retry")
             try await webhook.waitForTries(count)
         }
+        // The moving clock may have brought one try of its own.
+        try await webhook.waitUntilIdle()
         let failed = try await webhook.api.call("GET", path)
+        let tries = try #require(failed["tries"]?.array?.count)
         #expect(
             failed["state"] == "failed" && failed["next_try_at"] == .null && failed["body"] == receiver.posts[0].json)
 
         server.clock.advance(seconds: 4 * 86_400)
         #expect(try await webhook.api.call("POST", "/retry") == ["retried": 1])
-        try await webhook.waitForTries(14)
+        try await webhook.waitForTries(tries + 1)
         #expect(try await webhook.api.call("GET", "")["state"] == "unreachable")
         #expect(try await webhook.api.send("POST", "/retry").status == 409)
 
         receiver.answer(204)
         #expect(try await webhook.api.call("PATCH", "", ["enabled": true])["failing_since"] == .null)
         try await webhook.api.call("POST", "/retry")
-        #expect(try await webhook.waitForTries(15)["state"] == "delivered")
+        #expect(try await webhook.waitForTries(tries + 2)["state"] == "delivered")
         #expect(try await webhook.api.call("GET", path)["body"] == .null)
         #expect(try await webhook.api.send("POST", path + "/retry").status == 409)
         #expect(Set(receiver.posts.map(\.id)).count == 1 && Set(receiver.posts.map(\.bytes)).count == 1)
