@@ -77,8 +77,8 @@ extension ImportRow {
         return record
     }
 
-    init(_ packed: Unpacker) {
-        var record = packed
+    /// Reads no further than the tokens and what is said of them.
+    init(claimsOf record: inout Unpacker) {
         personID = record.text()
         number = record.number()
         line = record.number()
@@ -90,6 +90,11 @@ extension ImportRow {
         isDenied = record.flag()
         lacksToken = record.flag()
         isOnlyOptOut = record.flag()
+    }
+
+    init(_ packed: Unpacker) {
+        var record = packed
+        self.init(claimsOf: &record)
         attributes = record.text() ?? "{}"
         language = record.text()
         timeZone = record.text()

@@ -32,7 +32,8 @@ extension String {
     /// Old apps logged tokens as `<ab12cd34 …>`, and some vendors store them that way.
     var asAPNsToken: String? {
         let isPlain = utf8.withContiguousStorageIfAvailable { $0.allSatisfy { $0 &- 0x30 < 10 || $0 &- 0x61 < 6 } }
-        if isPlain == true { return DeviceState.isToken(self) ? self : nil }
+        // The usual length needs no second look.
+        if isPlain == true { return utf8.count == 64 || DeviceState.isToken(self) ? self : nil }
         var digits = Array(utf8)
         if digits.contains(where: { $0 < 0x30 || $0 >= 0x80 }) { digits = Array(filter { !$0.isWhitespace }.utf8) }
         if digits.first == UInt8(ascii: "<"), digits.last == UInt8(ascii: ">") {

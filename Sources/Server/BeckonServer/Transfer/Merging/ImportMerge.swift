@@ -6,8 +6,8 @@ import BeckonWire
 struct ImportMerge: Sendable {
     enum Phase: String { case matching, storing }
 
-    /// Small enough that a transaction lets other writes in after about 20 ms.
-    private static let rowsPerBatch = 1000
+    /// Small enough that a transaction lets other writes in after about 30 ms.
+    private static let rowsPerBatch = 2000
     private static let bytesPerBatch = 256 << 10
     private static let claimsPerBatch = 4000
 
@@ -34,7 +34,8 @@ struct ImportMerge: Sendable {
         var rows = try SortedRecords.Cursor(staged.rows)
         var claims = Sorter(spillingInto: services.scratchFolder)
         var rank = 0
-        while let row = try rows.next().map(ImportRow.init) {
+        while var packed = try rows.next() {
+            let row = ImportRow(claimsOf: &packed)
             for claim in row.claims {
                 var record = Packer()
                 record.add(claim.digest)

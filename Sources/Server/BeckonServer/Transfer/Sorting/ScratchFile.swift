@@ -22,6 +22,8 @@ final class ScratchFile: Sendable {
             guard count > 0 else { throw Self.failure() }
             done += count
         }
+        // Left to pile up, the whole file would reach the disk at once, and hold up the database's commits.
+        guard fsync(descriptor) == 0 else { throw Self.failure() }
     }
 
     func read(_ range: Range<Int>) throws -> [UInt8] {
