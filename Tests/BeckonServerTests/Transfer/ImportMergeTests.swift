@@ -14,21 +14,21 @@ import Testing
     @Test func aLargeFileDoesWhatItsDryRunSaidAndASecondTimeChangesNothing() async throws {
         try await TestServer.withApp { server, app in
             var random = SeededGenerator(seed: 1)
-            let rows = (1...1500).shuffled(using: &random).map { "\(token($0)),p\($0 / 3),,\($0 / 3)\n" }
+            let rows = (1...2500).shuffled(using: &random).map { "\(token($0)),p\($0 / 3),,\($0 / 3)\n" }
             let file = Array(
                 ("token,person_id,status,n\n" + rows.joined()
                     + "\(token(7)),a,unsubscribed,\n\(token(8)),b,unsubscribed,,x\n").utf8)
             let preview = try await app.importFile(file, "dry_run=true")
-            #expect(preview["imported"] == 1500 && preview["new_people"] == 501 && preview["new_devices"] == 1500)
-            #expect(preview["errors"]?.array?.map { $0["line"] } == [1502, 1503])
+            #expect(preview["imported"] == 2500 && preview["new_people"] == 834 && preview["new_devices"] == 2500)
+            #expect(preview["errors"]?.array?.map { $0["line"] } == [2502, 2503])
             #expect(try await app.api.list("people", at: "/people") == [])
 
             let lines = try await app.api.send("POST", "/devices/import?progress=true", bytes: file).bytes
                 .split(separator: 10).map { try JSONValue(parsing: $0) }
             #expect(lines.first?["phase"] == "matching" && lines.last == ["report": preview])
-            #expect(lines.filter { $0["phase"] == "storing" }.map { $0["done"] } == [0, 1000, 1502])
+            #expect(lines.filter { $0["phase"] == "storing" }.map { $0["done"] } == [0, 2000, 2502])
             let devices = try await app.devices()
-            let expected = (1...1500).map {
+            let expected = (1...2500).map {
                 "\(token($0)) p\($0 / 3) \($0 == 7 || $0 == 8 ? "unsubscribed" : "active")"
             }
             #expect(
@@ -36,7 +36,7 @@ import Testing
                     == expected)
 
             server.clock.advance(seconds: 60)
-            #expect(try await app.importFile(file)["imported"] == 1500)
+            #expect(try await app.importFile(file)["imported"] == 2500)
             #expect(try await app.devices() == devices)
             #expect(try await !server.database.read { try $0.exists("SELECT 1 FROM reserved_devices") })
         }
@@ -44,12 +44,12 @@ import Testing
 
     @Test func tokensThatAnImportHasOnlyReservedAreFreeForTheSDKAndForTheNextImport() async throws {
         try await TestServer.withApp { server, app in
-            let text = "token,person_id\n" + (1...1500).map { "\(token($0)),p\($0)\n" }.joined()
+            let text = "token,person_id\n" + (1...2500).map { "\(token($0)),p\($0)\n" }.joined()
             let services = server.server.services
             let id: Int64 = try await server.database.read { try $0.required("SELECT MAX(id) FROM apps") }
             let body = Request("POST", "/", body: Array(text.utf8)).body
             let staged = try await StagedFile(body, ImportOptions(), for: id, services)
-            let phones = try [1, 1400, 1401].map { number in try app.phone { $0.token = token(number) } }
+            let phones = try [1, 2400, 2401].map { number in try app.phone { $0.token = token(number) } }
             await #expect(throws: CancellationError.self) {
                 try await ImportMerge(staged: staged, app: id, isDryRun: false, services: services).run { phase, done in
                     guard phase == .storing else { return }
@@ -61,12 +61,12 @@ import Testing
             try await phones[2].logIn("cy")
             try await phones[2].beckon.unregister()
 
-            #expect(try await app.importDevices("token\n\(token(1500))\n")["imported"] == 1)
+            #expect(try await app.importDevices("token\n\(token(2500))\n")["imported"] == 1)
             let report = try await app.importDevices(text)
-            #expect(report["imported"] == 1497 && report["errors"]?.array?.map { $0["line"] } == [2, 1401, 1402])
+            #expect(report["imported"] == 2497 && report["errors"]?.array?.map { $0["line"] } == [2, 2401, 2402])
             let tokens = try await app.devices().map { try $0.text("token") }
-            #expect(tokens.sorted() == (1...1500).filter { $0 != 1401 }.map(token))
-            #expect(try await app.api.send("GET", "/people/p1401").status == 404)
+            #expect(tokens.sorted() == (1...2500).filter { $0 != 2401 }.map(token))
+            #expect(try await app.api.send("GET", "/people/p2401").status == 404)
         }
     }
 

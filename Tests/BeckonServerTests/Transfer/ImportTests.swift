@@ -151,10 +151,10 @@ import Testing
 
     @Test func importsThatOverlapLeaveOneDeviceForEachToken() async throws {
         try await TestServer.withApp { _, app in
-            async let other: Void = app.importDevices(count: 2_000)
-            try await app.importDevices(count: 2_000)
+            async let other: Void = app.importDevices(count: 2_100)
+            try await app.importDevices(count: 2_100)
             try await other
-            #expect(try await app.export().count == 2_001)
+            #expect(try await app.export().count == 2_101)
         }
     }
 }
