@@ -173,6 +173,11 @@ struct Story {
         let skips = try await backend.call("GET", "\(campaign)/skips")["skips"]?.array ?? []
         try check(skips.map { $0["person_id"] } == ["ana"], "Ana's reminder was not cancelled.")
         narrate("   Ana is skipped: \(try skips[0].text("reason"))")
+
+        try await backend.call("POST", "/people/bo/events", ["name": "order_placed", "properties": ["total": 1234.5]])
+        let group = try await backend.call("GET", "\(campaign)/results")["groups"]?.array?.first
+        try check(group?["converted"] == 1, "Bo's order was not counted.")
+        narrate("   Bo orders too, which the campaign counts as revenue: \(group?["revenue"] ?? .null)")
         try await backend.call("POST", "\(campaign)/stop")
     }
 
