@@ -37,18 +37,7 @@ public struct InboxMessage: Sendable, Hashable, Identifiable {
 /// The inbox at one moment.
 public struct InboxContents: Sendable, Hashable {
     /// How far the messages can be relied on.
-    public enum Status: String, Sendable {
-        /// Nothing has been fetched for this person yet.
-        case loading
-        /// The last sync succeeded.
-        case ready
-        /// The last sync failed. The messages are those on the phone, and changes to them are sent later.
-        case offline
-        /// The person's proof was refused or has expired, and no other could be had. There are no messages until then.
-        case locked
-        /// The inbox is switched off for the app, consent is withheld, or the device is unregistered.
-        case disabled
-    }
+    public typealias Status = SyncStatus
 
     /// How far the messages can be relied on.
     public internal(set) var status = Status.loading

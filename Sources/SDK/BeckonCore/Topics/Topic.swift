@@ -28,18 +28,7 @@ public struct Topic: Sendable, Hashable, Identifiable {
 /// The app's topics at one moment.
 public struct TopicList: Sendable, Hashable {
     /// How far the topics can be relied on.
-    public enum Status: String, Sendable {
-        /// Nothing has been fetched for this person yet.
-        case loading
-        /// The last sync succeeded.
-        case ready
-        /// The last sync failed. The topics are those on the phone, and choices are sent later.
-        case offline
-        /// The person's proof was refused. There are no topics until another is accepted.
-        case locked
-        /// Consent is withheld, or the device is unregistered.
-        case disabled
-    }
+    public typealias Status = SyncStatus
 
     /// How far the topics can be relied on.
     public internal(set) var status = Status.loading
